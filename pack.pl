@@ -1,0 +1,5 @@
+name(pdr).
+title('Exact probabilistic default reasoning with conditional constraints').
+version('0.1.0').
+keywords([default_reasoning, probability, linear_programming]).
+requires(prolog >= '9.1.12').
