@@ -25,6 +25,7 @@ ENV = ROOT / ".env"
 PREFIX = ENV / "prefix"
 PYTHON = PREFIX / "bin" / "python"
 SWIPL = PREFIX / "bin" / "swipl"
+SWIPL_WRAPPER = ENV / "bin" / "swipl"
 ROOT_STAMP = ENV / "root"
 INSTALLED_STAMP = ENV / "installed"
 LOG = ENV / "setup.log"
@@ -65,6 +66,8 @@ WRAPPER = """#!/bin/sh
 case ${{1-}} in --version | --help | --arch | --home | --abi-version | --dump-runtime-variables*)
     exec {swipl} "$@" ;;
 esac
+# The embedded Python finds its environment from this path.
+export PYTHONEXECUTABLE={python}
 exec {swipl} -p {library} "$@"
 """
 
@@ -122,7 +125,6 @@ def link_existing(swipl: Path, python: Path, version: str) -> None:
     (PREFIX / "pyvenv.cfg").write_text(f"home = {python.parent}\ninclude-system-site-packages = false\n")
     PYTHON.symlink_to(python)
     PYTHON.with_name("python3").symlink_to(python)
-    # The embedded Python looks for pyvenv.cfg above the program's path, so through this link it sees our packages.
     SWIPL.symlink_to(swipl)
     fetch_with_host_pip("pip", PREFIX / "lib" / f"python{version}" / "site-packages")
 
@@ -143,17 +145,17 @@ def install_from_conda_forge() -> None:
 
 
 def build_prefix() -> None:
-    for folder in (PREFIX, ENV / "bin"):
+    for folder in (PREFIX, SWIPL_WRAPPER.parent):
         shutil.rmtree(folder, ignore_errors=True)
     existing = suitable_swipl()
     if existing:
         link_existing(*existing)
     else:
         install_from_conda_forge()
-    wrapper = ENV / "bin" / "swipl"
-    wrapper.parent.mkdir()
-    wrapper.write_text(WRAPPER.format(swipl=shlex.quote(str(SWIPL)), library=shlex.quote(f"library={ROOT}/prolog")))
-    wrapper.chmod(0o755)
+    words = {"swipl": SWIPL, "python": PYTHON, "library": f"library={ROOT / 'prolog'}"}
+    SWIPL_WRAPPER.parent.mkdir()
+    SWIPL_WRAPPER.write_text(WRAPPER.format_map({name: shlex.quote(str(word)) for name, word in words.items()}))
+    SWIPL_WRAPPER.chmod(0o755)
 
 
 def install_packages(compiler: str) -> None:
@@ -168,7 +170,7 @@ def install_packages(compiler: str) -> None:
     call(*pip, "--no-build-isolation", "--no-cache-dir", "janus-swi<2", **build)
     call(*pip, "--no-build-isolation", "--editable", f"{ROOT}[dev]", **build)
     call(PYTHON, "-c", "import janus_swi")
-    call(SWIPL, "-f", "none", "-g", "use_module(library(janus)), py_call(flint:'__name__', _)", "-t", "halt")
+    call(SWIPL_WRAPPER, "-f", "none", "-g", "use_module(library(janus)), py_call(flint:'__name__', _)", "-t", "halt")
 
 
 def set_up() -> None:
