@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from pdr_lp.errors import LimitExceeded
+from pdr_lp.errors import TimeLimitExceeded
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05
@@ -36,7 +36,7 @@ def seconds_left() -> float:
 def tick(activity: str | None = None) -> None:
     """Raise LimitExceeded past the deadline, and report progress. Every long loop calls this."""
     if time.monotonic() >= _budget.deadline:
-        raise LimitExceeded("the time limit ran out before the answer was found")
+        raise TimeLimitExceeded("the time limit ran out")
     if _budget.listener is not None:
         _budget.activity = activity or _budget.activity
         _budget.listener(_budget.activity)

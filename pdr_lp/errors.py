@@ -41,3 +41,7 @@ class ImpossibleEvidence(PdrError):
 
 class LimitExceeded(PdrError):
     """The work ran past its time limit, or the input is past a stated limit."""
+
+
+class TimeLimitExceeded(LimitExceeded):
+    """The work ran past its time limit."""

@@ -1,0 +1,125 @@
+:- module(pdr_bridge,
+          [ python/2,                   % +Call, -Result
+            python_object/2,            % +Call, -Object
+            free_object/1,              % +Object
+            within_time/2,              % +Seconds, :Goal
+            progress/1                  % +Activity
+          ]).
+:- use_module(library(janus)).
+:- autoload(library(time), [alarm/4, install_alarm/1, remove_alarm/1]).
+
+/** <module> The one way from Prolog to Python
+
+Only numbers, lists, `-` tuples, fixed atoms and strings cross. A term of the
+user's never does, since janus would run an `eval/1` inside it.
+*/
+
+:- meta_predicate within_time(+, 0).
+:- dynamic ready/0.
+:- volatile ready/0.
+
+%!  python(+Call, -Result) is det.
+%!  python_object(+Call, -Object) is det.
+%
+%   As py_call/2. The errors of `pdr_lp` arrive as the error terms of this library.
+
+python(Call, Result) :-
+    called(Call, Result, [py_string_as(string)]).
+
+python_object(Call, Object) :-
+    called(Call, Object, [py_object(true)]).
+
+called(Call, Result, Options) :-
+    (   ready
+    ->  true
+    ;   with_mutex(pdr_bridge, connect)
+    ),
+    catch(py_call(Call, Value, Options), error(python_error(Type, Exception), Context),
+          rethrow(Type, Exception, Context)),
+    Result = Value.
+
+%   A checkout or a pack has pdr_lp beside prolog/. An installed package has prolog/ inside it.
+
+connect :-
+    ready,
+    !.
+connect :-
+    module_property(pdr_bridge, file(Here)),
+    catch(( forall(package_parent(Here, Directory), py_add_lib_dir(Directory, last)),
+            py_call('pdr_lp.callbacks':connect())
+          ),
+          error(Formal, _),
+          throw(error(pdr_no_python(Formal), _))),
+    assertz(ready).
+
+package_parent(Here, Directory) :-
+    member(Relative, ['../..', '../../..']),
+    absolute_file_name(Relative, Directory, [relative_to(Here)]),
+    atom_concat(Directory, '/pdr_lp/callbacks.py', File),
+    exists_file(File).
+
+rethrow('KeyboardInterrupt', _, _) :-
+    !,
+    throw(pdr_interrupted).
+rethrow('PrologError', Exception, _) :-
+    py_call(Exception:term, Ball),
+    Ball \== @(none),
+    !,
+    throw(Ball).
+rethrow(Type, Exception, _) :-
+    memberchk(Type, ['InputError', 'LimitExceeded']),
+    !,
+    py_call('pdr_lp.callbacks':error_parts(Exception), -(Cause, Hint0, Where), [py_string_as(string)]),
+    (   Hint0 == @(none)
+    ->  Hint = none
+    ;   Hint = Hint0
+    ),
+    (   Where = [Name|Numbers]
+    ->  atom_string(File, Name),
+        Place =.. [at, File|Numbers]
+    ;   Place = none
+    ),
+    (   Type == 'InputError'
+    ->  throw(error(pdr_input(said(Cause, Hint)), Place))
+    ;   throw(error(resource_error(pdr_limit(said(Cause, Hint))), Place))
+    ).
+rethrow('TimeLimitExceeded', _, _) :-
+    !,
+    out_of_time.
+rethrow(Type, Exception, Context) :-
+    throw(error(python_error(Type, Exception), Context)).
+
+%!  free_object(+Object) is det.
+
+free_object(Object) :-
+    py_free(Object).
+
+%!  within_time(+Seconds, :Goal) is semidet.
+%
+%   Runs Goal once, and stops it in either language after Seconds, unless that is `none`.
+
+within_time(none, Goal) :-
+    !,
+    once(Goal).
+within_time(Limit, Goal) :-
+    Seconds is float(Limit),
+    setup_call_cleanup(
+        (   python('pdr_lp.budget':set_limit(Seconds), _),
+            alarm(Seconds, out_of_time, Alarm, [install(false)])
+        ),
+        (   install_alarm(Alarm),
+            once(Goal)
+        ),
+        (   remove_alarm(Alarm),
+            py_call('pdr_lp.budget':set_limit(@(none)))
+        )).
+
+out_of_time :-
+    throw(error(resource_error(pdr_time), _)).
+
+%!  progress(+Activity:string) is det.
+%
+%   Tells a front end that is listening what the reasoner is doing.
+
+progress(Activity) :-
+    python('pdr_lp.budget':tick(Activity), _).
