@@ -243,27 +243,31 @@ def disturb(draft):
         draft.strict(f"iff({draft.new_trait()}, {old})")
     if draft.chance(0.25):
         draft.strict(draft.formula(draft.traits), draft.rng.choice(["true", draft.literal()]), draft.bounds())
-    draft.rng.shuffle(draft.facts)
-    if draft.chance(0.05):
-        draft.facts.append(draft.rng.choice([fact for fact in draft.facts if fact.startswith("default")]))
 
 
 def draw_theory(rng, classical, max_defaults):
     family = rng.choice(FAMILIES)
-    fewest_levels = rng.choices([None, 1, 2], [1, 2, 12])[0]
-    for attempt in count(1):
+    fewest_levels = rng.choices([0, 1, 2], [1, 2, 12])[0]
+    while True:
         draft = Draft(rng, classical)
-        (family if attempt < 30 else rng.choice(FAMILIES))(draft)
+        family(draft)
         disturb(draft)
-        # A repeat stands last, where it cannot shift the numbers of the other defaults.
-        text = "\n".join([*dict.fromkeys(draft.facts), *draft.facts[-1:] * (draft.facts[-1] in draft.facts[:-1])])
+        facts = rng.sample(draft.facts, len(draft.facts))
+        defaults = [fact for fact in facts if fact.startswith("default")]
+        # A repeat may only stand last, where it cannot shift the numbers of the other defaults.
+        if draft.chance(0.05):
+            facts.append(rng.choice(defaults))
+        text = "".join(f"{fact}\n" for fact in facts)
         reference = Reference(text)
-        if len(reference.defaults) > max_defaults or len(reference.atoms) > 10:
-            continue
-        if len(reference.space().worlds) <= MAX_WORLDS and (
-            fewest_levels is None or len(reference.z_partition or ()) >= fewest_levels
+        if (
+            len(reference.defaults) == len(defaults) <= max_defaults
+            and len(reference.atoms) <= 10
+            and len(reference.space().worlds) <= MAX_WORLDS
+            and len(reference.z_partition or ()) >= fewest_levels
         ):
-            return draft, text + "\n", reference
+            return draft, text, reference
+        if draft.chance(0.05):  # this family may never fit the limits
+            family = rng.choice(FAMILIES)
 
 
 def draw_certain(draft):
