@@ -1,0 +1,100 @@
+"""Every network whose rows lie at vertices of their intervals.
+
+A joint probability is linear in each row, so the ratio of two is extreme at vertices. Every case of a table varies
+on its own, also where one cpt fact covers several. The choice of vertices for a table is one more axis of that table,
+which elimination keeps: partial sums are then shared by all the combinations that agree on them.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pdr_lp.bayes.circuit import Circuit
+from pdr_lp.bayes.elimination import CASE, Array, Plan
+from pdr_lp.bayes.ordering import Scope
+from pdr_lp.budget import tick
+from pdr_lp.errors import LimitExceeded
+
+MAX_COMBINATIONS = 2**24
+MAX_TOTAL_WORK = 2**38
+_CHUNK_ENTRIES = 2**20
+
+
+class _Choice(NamedTuple):
+    """The vertices that one row may take, the slot of its table, and its position there."""
+
+    slot: int
+    position: tuple[int, ...]
+    vertices: Array
+
+
+def _too_many(cause: str) -> LimitExceeded:
+    return LimitExceeded(
+        f"the interval rows that bear on this query {cause}",
+        hint="give some of these rows single probabilities, or ask under zero for wider bounds",
+    )
+
+
+def _choices(circuit: Circuit, members: list[int], varying: Iterable[int], combinations: int) -> Iterator[_Choice]:
+    for variable in varying:
+        table, slot = circuit.network.tables[variable], members.index(variable)
+        cases = np.arange(len(table.boxes)).reshape(table.values.shape[:-1])[circuit.index(table.parents)]
+        state = circuit.fixed.get(variable)
+        for index, case in np.ndenumerate(cases):
+            box = table.boxes[int(case)]
+            if box is None or (state is not None and box.lower[state] == box.upper[state]):
+                continue
+            if state is None:
+                vertices = box.vertices()
+            else:
+                vertices = np.array([box.lower[state] / box.whole, box.upper[state] / box.whole])
+            combinations *= len(vertices)
+            if combinations > MAX_COMBINATIONS:
+                raise _too_many(f"have more than {MAX_COMBINATIONS:,} combinations of vertices")
+            yield _Choice(slot, index, vertices)
+
+
+def extreme_networks(
+    circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, repeats: int = 1
+) -> Iterator[tuple[Plan, list[Array]]]:
+    """Plans and tables whose results have some axes of choices before `keep`, and together cover all combinations.
+
+    Of the tables of `members` only those `varying` leave their centre. The caller uses each result `repeats` times.
+    """
+    scopes, tables = circuit.factors(members)
+    plan = circuit.network.plan(scopes, tables, keep)
+    outer = sorted(_choices(circuit, members, varying, repeats), key=lambda choice: -len(choice.vertices))
+    room = _CHUNK_ENTRIES // max(plan.sizes)
+    axes: dict[int, int] = {}
+    for slot in {choice.slot for choice in outer}:
+        tables[slot] = np.array(tables[slot])[..., None]
+    looped = []
+    for choice in outer:
+        count = len(choice.vertices)
+        if count > room:
+            looped.append(choice)
+            continue
+        room //= count
+        before = tables[choice.slot].shape[-1]
+        tables[choice.slot] = np.tile(tables[choice.slot], count)
+        tables[choice.slot][choice.position] = np.repeat(choice.vertices.T, before, axis=-1)
+        axes[choice.slot] = CASE - 1 - choice.slot
+    views = tables.copy()
+    for slot in {choice.slot for choice in outer}:
+        if slot in axes:
+            scopes[slot] += (axes[slot],)
+        else:
+            views[slot] = tables[slot][..., 0]
+    plan = circuit.network.plan(scopes, views, (*axes.values(), *keep))
+    if looped and plan.work * math.prod(len(choice.vertices) for choice in looped) > MAX_TOTAL_WORK:
+        raise _too_many(f"need more than {MAX_TOTAL_WORK:,} multiplications in a network of this size")
+    for vertices in product(*[choice.vertices[..., None] for choice in looped]):
+        tick()
+        for choice, vertex in zip(looped, vertices, strict=True):
+            tables[choice.slot][choice.position] = vertex
+        yield plan, views
