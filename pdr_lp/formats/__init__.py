@@ -1,0 +1,39 @@
+"""Other people's file formats, turned into Prolog facts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from importlib import import_module
+
+from pdr_lp.text import read_text
+
+# Each module has facts(path), which gives (line of the file, one fact or comment as Prolog text) in order.
+_MODULES = {".cl": "pdr_lp.formats.cl"}
+
+
+def facts_text(path: str | os.PathLike[str]) -> str:
+    """A theory file as Prolog text, with each fact on the line that it has in the file."""
+    facts = _converted(path)
+    if facts is None:
+        return read_text(path)
+    pieces, current = [], 1
+    for line, fact in facts:
+        if not fact.startswith("%"):
+            pieces += ["\n" * (line - current), fact, " "]
+            current = max(current, line)
+    return "".join(pieces)
+
+
+def converted_text(path: str | os.PathLike[str]) -> str:
+    """A theory file as Prolog text for people to read, one fact to a line."""
+    facts = _converted(path)
+    return read_text(path) if facts is None else "".join(f"{fact}\n" for _, fact in facts)
+
+
+def _converted(path: str | os.PathLike[str]) -> Iterable[tuple[int, str]] | None:
+    extension = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+    if extension not in _MODULES:
+        return None
+    facts: Iterable[tuple[int, str]] = import_module(_MODULES[extension]).facts(path)
+    return facts

@@ -1,0 +1,95 @@
+"""From the bytes of a file to its text: the one way in for theories, networks and tables."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import IO, TextIO, cast
+
+from pdr_lp.errors import InputError, LimitExceeded
+
+MAX_CHARACTERS = 64_000_000
+_BLOCK = 1 << 16
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The whole text of a file of at most MAX_CHARACTERS. See `open_text`."""
+    with open_text(path, MAX_CHARACTERS) as file:
+        text = file.read(MAX_CHARACTERS + 1)
+    if len(text) > MAX_CHARACTERS:
+        raise _too_large(os.fspath(path), MAX_CHARACTERS)
+    return text
+
+
+@contextmanager
+def open_text(path: str | os.PathLike[str], limit: int | None = None) -> Iterator[TextIO]:
+    """Stream a file in bounded memory, with "\\n" for every kind of line end.
+
+    It may be UTF-8, UTF-16 or Windows-1252, and gzipped if its name ends in `.gz`. A file that cannot be read raises
+    InputError, also where that shows only part of the way through. One with far more than `limit` characters raises
+    LimitExceeded without being read to its end.
+    """
+    name = os.fspath(path)
+    try:
+        with ExitStack() as stack:
+            data = _opened(name, stack, limit)
+            encoding = _encoding(name, data, limit)
+            data.seek(0)
+            yield stack.enter_context(io.TextIOWrapper(data, encoding))
+    except UnicodeDecodeError as error:
+        cause = f"the file is not {error.encoding} throughout: it has the byte 0x{error.object[error.start]:02X}"
+        raise InputError(cause, name, hint="save it as UTF-8") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the file is not a whole gzip file: {error}", name) from None
+
+
+def _opened(name: str, stack: ExitStack, limit: int | None) -> IO[bytes]:
+    try:
+        data: IO[bytes] = stack.enter_context(open(name, "rb"))  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"cannot read the file: {(error.strerror or str(error)).lower()}", name) from None
+    except ValueError:
+        raise InputError(f"{name!r} is not a file name") from None
+    if not data.seekable():
+        # A pipe can be read only once, and the encoding must be known before the text is.
+        copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        copy.writelines(_blocks(name, data, limit))
+        copy.seek(0)
+        data = copy
+    if name.lower().endswith(".gz"):
+        data = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=data, mode="rb")))
+    return data
+
+
+def _blocks(name: str, data: IO[bytes], limit: int | None) -> Iterator[bytes]:
+    size = 0
+    while block := data.read(_BLOCK):
+        size += len(block)
+        if limit is not None and size > 4 * limit:  # no character takes more than four bytes
+            raise _too_large(name, limit)
+        yield block
+
+
+def _encoding(name: str, data: IO[bytes], limit: int | None) -> str:
+    # Plain ASCII says nothing about the encoding, and most files are nothing else and need not pay for the import.
+    sample = next((block for block in _blocks(name, data, limit) if not block.isascii() or b"\0" in block), None)
+    if sample is None:
+        return "utf-8"
+    import chardet
+
+    encoding = chardet.detect(sample + data.read(_BLOCK), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(
+            "this is not a text file", name, hint="save it as plain text; a gzipped file's name ends in .gz"
+        )
+    return encoding
+
+
+def _too_large(name: str, limit: int) -> LimitExceeded:
+    return LimitExceeded(f"the file has more than {limit:,} characters", name)

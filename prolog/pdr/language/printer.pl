@@ -1,0 +1,248 @@
+:- module(pdr_printer,
+          [ formula_text/2,             % +Formula, -String
+            conditional_text/2,         % +Conditional, -String
+            belief_text/2,              % +Belief, -String
+            question_text/2,            % +Question, -String
+            fact_text/2,                % +Body, -String
+            term_text/2,                % +Term, -String
+            formula_term/2,             % +Formula, -Term
+            fact_term/2                 % +Body, -Term
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [append/3]).
+:- reexport(numbers, [number_text/2]).
+:- use_module(numbers, [exact_number/2]).
+:- use_module(operators).
+:- use_module(syntax, [connective/4]).
+
+/** <module> From checked terms back to what users write
+
+Every text reads back as the checked term that it came from.
+*/
+
+%!  formula_term(+Formula, -Term) is det.
+%
+%   Also takes a belief, in which it writes out every prob/2.
+
+formula_term(atom(Proposition), Term) :-
+    !,
+    Term = Proposition.
+formula_term(prob(Psi, Phi, Lower, Upper), Term) :-
+    !,
+    conditional_term(Psi, Phi, Conditional),
+    Term = prob(Conditional, [Lower, Upper]).
+formula_term(and([prob(Formula, true, 1, 1)|Beliefs]), Term) :-
+    !,
+    ( Formula = and(Formulas) -> true ; Formulas = [Formula] ),
+    append(Formulas, Beliefs, Conjuncts),
+    formula_term(and(Conjuncts), Term).
+formula_term(Formula, Term) :-
+    (   connective(Formula, Operands, Like, Terms)
+    ->  maplist(formula_term, Operands, Terms),
+        written(Like, Term)
+    ;   Term = Formula
+    ).
+
+written(not(Term), \+ Term) :- !.
+written(and(Terms), Term) :- !, chained(Terms, ',', true, Term).
+written(or(Terms), Term) :- !, chained(Terms, ;, false, Term).
+written(Term, Term).
+
+chained([], _, Empty, Empty).
+chained([First|Terms], Operator, Empty, Term) :-
+    (   Terms == []
+    ->  Term = First
+    ;   Term =.. [Operator, First, Rest],
+        chained(Terms, Operator, Empty, Rest)
+    ).
+
+conditional_term(Psi, Phi, Term) :-
+    formula_term(Psi, Consequent),
+    (   Phi == true
+    ->  Term = Consequent
+    ;   formula_term(Phi, Antecedent),
+        Term = '|'(Consequent, Antecedent)
+    ).
+
+belief_term(Belief, Term) :-
+    (   Belief = prob(Formula, true, 1, 1),
+        Formula \== true
+    ->  formula_term(Formula, Term)
+    ;   formula_term(Belief, Term)
+    ).
+
+question_term(conditional(Psi, Phi), Term) :-
+    conditional_term(Psi, Phi, Term).
+question_term(claim(Belief), Term) :-
+    (   atom(Belief)
+    ->  Term = prob(Belief, [1, 1])
+    ;   formula_term(Belief, Term)
+    ).
+
+%!  fact_term(+Body, -Term) is det.
+
+fact_term(variable(Name, Values), Term) :-
+    !,
+    Term = variable(Name, Values).
+fact_term(case(Name, Belief), Term) :-
+    !,
+    belief_term(Belief, Evidence),
+    Term = case(Name, Evidence).
+fact_term(query(Question, Belief, Under), Term) :-
+    !,
+    question_term(Question, Query),
+    belief_term(Belief, Evidence),
+    (   Under \== default
+    ->  Term = query(Query, Evidence, Under)
+    ;   Evidence \== true
+    ->  Term = query(Query, Evidence)
+    ;   Term = query(Query)
+    ).
+fact_term(Body, Term) :-
+    Body =.. [Kind, prob(Psi, Phi, Lower, Upper)],
+    conditional_term(Psi, Phi, Conditional),
+    Term =.. [Kind, Conditional, [Lower, Upper]].
+
+%!  formula_text(+Formula, -Text:string) is det.
+%!  conditional_text(+Conditional, -Text:string) is det.
+%!  belief_text(+Belief, -Text:string) is det.
+%!  question_text(+Question, -Text:string) is det.
+
+formula_text(Formula, Text) :-
+    formula_term(Formula, Term),
+    term_text(Term, Text).
+
+conditional_text(Conditional, Text) :-
+    question_text(Conditional, Text).
+
+belief_text(Belief, Text) :-
+    belief_term(Belief, Term),
+    term_text(Term, Text).
+
+question_text(Question, Text) :-
+    question_term(Question, Term),
+    term_text(Term, Text).
+
+%!  fact_text(+Body, -Text:string) is det.
+%
+%   Text has no full stop. Bounds are as short as the language allows.
+
+fact_text(Body, Text) :-
+    fact_term(Body, Term),
+    Term =.. [Kind|Arguments],
+    (   memberchk(Kind, [strict, default]),
+        Arguments = [Conditional, [1, 1]]
+    ->  Pieces = applied(Kind, [Conditional])
+    ;   memberchk(Kind, [strict, default, cpt])
+    ->  Pieces = constraint(Kind, Arguments)
+    ;   Kind == variable
+    ->  Pieces = plain(Term)
+    ;   Pieces = applied(Kind, Arguments)
+    ),
+    pieces_text(Pieces, Text).
+
+%!  term_text(+Term, -Text:string) is det.
+%
+%   Text is Term, a formula or belief as users write it, or any other term.
+
+term_text(Term, Text) :-
+    pieces_text(term(Term, top), Text).
+
+pieces_text(Grammar, Text) :-
+    call(Grammar, Pieces, []),
+    atomics_to_string(Pieces, Text).
+
+%   term(+Term, +Context)//
+%
+%   Context is `top`, `argument` or `operand`. Brackets go wherever a reader might hesitate, not only where Prolog would.
+
+term(Term, _) -->
+    { var(Term) },
+    !,
+    ["_"].
+term('|'(Consequent, Antecedent), Context) -->
+    !,
+    bracketed_if(Context == operand, ( term(Consequent, operand), [" | "], term(Antecedent, operand) )).
+term((First, Rest), Context) -->
+    !,
+    bracketed_if(Context \== top, chain((First, Rest), ',', ", ")).
+term((First ; Rest), Context) -->
+    !,
+    bracketed_if(Context \== top, chain((First ; Rest), ;, " ; ")).
+term(\+ Term, _) -->
+    !,
+    ["\\+ "], term(Term, operand).
+term(prob(Conditional, Bounds), _) -->
+    { ground(Bounds), Bounds = [Lower, Upper], rational(Lower), rational(Upper) },
+    !,
+    constraint(prob, [Conditional, Bounds]).
+term(Name = Value, _) -->
+    !,
+    plain(Name), [" = "], plain(Value).
+term(Term, _) -->
+    { compound(Term), compound_name_arguments(Term, Name, Arguments) },
+    (   { memberchk(Name, [implies, iff]) }
+    ->  applied(Name, Arguments)
+    ;   { memberchk(Name, [exactly_one, at_most_one]), Arguments = [Terms], is_list(Terms) }
+    ->  [Name, "(["], arguments(Terms), ["])"]
+    ),
+    !.
+term(Term, _) -->
+    plain(Term).
+
+:- meta_predicate bracketed_if(0, //, ?, ?).
+
+bracketed_if(Condition, Inside) -->
+    (   { Condition }
+    ->  ["("], Inside, [")"]
+    ;   Inside
+    ).
+
+chain(Term, Operator, Separator) -->
+    (   { compound(Term), compound_name_arguments(Term, Operator, [First, Rest]) }
+    ->  term(First, operand), [Separator], chain(Rest, Operator, Separator)
+    ;   term(Term, operand)
+    ).
+
+applied(Name, Arguments) -->
+    [Name, "("], arguments(Arguments), [")"].
+
+arguments([]) --> [].
+arguments([Term|Terms]) -->
+    term(Term, argument),
+    ( { Terms == [] } -> [] ; [", "], arguments(Terms) ).
+
+constraint(Name, [Conditional, [Lower, Upper]]) -->
+    { number_text(Lower, Low), number_text(Upper, High) },
+    [Name, "("], term(Conditional, argument),
+    (   { Lower == Upper }
+    ->  [", ", Low, ")"]
+    ;   [", [", Low, ", ", High, "])"]
+    ).
+
+plain(Term) -->
+    {   with_decimals(Term, Shown),
+        (   atom(Term),
+            ( current_op(_, _, pdr_operators:Term) ; sub_atom(Term, _, 1, 0, Last), char_type(Last, prolog_symbol) )
+        ->  Format = "(~W)"
+        ;   Format = "~W"
+        ),
+        format(string(Text), Format,
+               [Shown, [quoted(true), spacing(next_argument), priority(699), module(pdr_operators)]])
+    },
+    [Text].
+
+% Inside a name 1/2 is not the number 0.5, so there a rational is a short decimal or else is written 1r3.
+with_decimals(Term, Shown) :-
+    (   compound(Term)
+    ->  compound_name_arguments(Term, Name, Arguments),
+        maplist(with_decimals, Arguments, Converted),
+        compound_name_arguments(Shown, Name, Converted)
+    ;   rational(Term),
+        \+ integer(Term),
+        abs(Term) > 1r1000000000000000, abs(Term) < 1000000000000000,
+        Float is float(Term),
+        exact_number(Float, Term)
+    ->  Shown = Float
+    ;   Shown = Term
+    ).

@@ -1,0 +1,190 @@
+:- module(pdr_propositions,
+          [ checked_proposition/3,      % +Term, +Store, -Proposition
+            checked_label/2,            % +Term, -Label
+            declare_variable/3,         % +Name, +Values, +Store
+            reserved/2,                 % ?Name, ?Arity
+            declared_names/3            % +Store, +Kind, -Names
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module('../store').
+:- use_module(limits).
+:- use_module(mistakes).
+:- use_module(numbers).
+:- use_module(operators).
+:- autoload(spelling, [nearest/3]).
+
+/** <module> What may name a proposition, a variable or a state
+
+The store holds variable(Name) -> Values, and state(Name, Value) -> true so
+that a use costs the same however many states there are.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+%!  checked_proposition(+Term, +Store, -Proposition) is det.
+
+checked_proposition(Name0 = Value0, Store, Name = Value) :-
+    !,
+    checked_name(Name0, Name),
+    checked_label(Value0, Value1),
+    (   stored(Store, state(Name, Value1), _)
+    ->  Value = Value1
+    ;   stored(Store, variable(Name), Values)
+    ->  declared_state(Value1, Name, Values, Value)
+    ;   declared_names(Store, variable, Names),
+        nearest(Name, Names, Near),
+        mistake(undeclared_variable(Name, Value1, Near))
+    ).
+checked_proposition(Term, Store, Name) :-
+    checked_name(Term, Name),
+    (   stored(Store, variable(Name), Values)
+    ->  mistake(bare_variable(Name, Values))
+    ;   true
+    ).
+
+declared_state(Typed, Name, Values, Value) :-
+    (   ( Key = state_spelling ; Key = state_amount ),
+        call(Key, Typed, Same),
+        member(Value, Values),
+        call(Key, Value, Same)
+    ->  true
+    ;   nearest(Typed, Values, Near),
+        mistake(undeclared_state(Name, Typed, Near, Values))
+    ).
+
+state_spelling(State, Spelling) :-
+    (   number(State)
+    ->  number_text(State, Text),
+        atom_string(Spelling, Text)
+    ;   Spelling = State
+    ).
+
+% The reader drops the zeros of 0.50 and 007, which must still find '0.50' and '007'.
+state_amount(State, Amount) :-
+    (   atom(State)
+    ->  literal_value(State, Amount)
+    ;   number(State),
+        Amount = State
+    ).
+
+%!  declared_names(+Store, +Kind, -Names:list) is det.
+%
+%   Names are those of every `variable`, or of every `case`.
+
+declared_names(Store, Kind, Names) :-
+    Key =.. [Kind, Name],
+    findall(Name, stored(Store, Key, _), Unsorted),
+    sort(Unsorted, Names).
+
+%!  declare_variable(+Name, +Values, +Store) is det.
+
+declare_variable(Name0, Values0, Store) :-
+    checked_name(Name0, Name),
+    (   stored(Store, variable(Name), _)
+    ->  mistake(declared_twice(variable, Name))
+    ;   is_list(Values0),
+        Values0 \== []
+    ->  maplist(checked_label, Values0, Values)
+    ;   mistake(not_states(Name, Values0))
+    ),
+    maplist(state_spelling, Values, Spellings),
+    msort(Spellings, Sorted),
+    (   append(_, [Twice, Twice|_], Sorted)
+    ->  mistake(state_twice(Name, Twice))
+    ;   store(Store, variable(Name), Values),
+        forall(member(Value, Values), store(Store, state(Name, Value), true))
+    ).
+
+%!  checked_label(+Term, -Label) is det.
+%
+%   A state or the name of a case: any term but a string, with rationals for its floats.
+
+checked_label(Term, State) :-
+    (   string(Term)
+    ->  mistake(string(Term))
+    ;   argument(0, Term, State)
+    ).
+
+%   checked_name(+Term, -Name)
+%
+%   Term is an atom or compound that no reader could take for a formula. Name has rationals for its floats.
+
+checked_name(Term, Name) :-
+    (   atom(Term)
+    ->  ( reserved(Term, 0) -> mistake(reserved(Term)) ; Name = Term )
+    ;   compound(Term),
+        \+ is_dict(Term),
+        compound_name_arity(Term, Functor, Arity),
+        Arity > 0,
+        Functor \== '[|]',
+        Functor \== {}
+    ->  plain_functor(Functor, Arity, Term),
+        argument(0, Term, Name)
+    ;   string(Term)
+    ->  mistake(string(Term))
+    ;   mistake(not_a_proposition(Term))
+    ).
+
+plain_functor(Functor, Arity, Term) :-
+    (   reserved(Functor, Arity)
+    ->  mistake(misplaced(Term))
+    ;   reserved(Functor, Expected),
+        Expected > 0
+    ->  mistake(connective_arity(Term, Expected))
+    ;   ( memberchk(Functor, [and, or, neg, xor]) ; operator(Functor, Arity) )
+    ->  mistake(foreign_connective(Term))
+    ;   true
+    ).
+
+operator(Functor, Arity) :-
+    (   sub_atom(Functor, 0, 1, _, First),
+        char_type(First, prolog_symbol)
+    ->  true
+    ;   Arity =:= 2,
+        current_op(_, _, pdr_operators:Functor)
+    ).
+
+argument(Depth, Term, Checked) :-
+    (   number(Term)
+    ->  exact_number(Term, Checked)
+    ;   ( atom(Term) ; string(Term) ; Term == [] )
+    ->  Checked = Term
+    ;   Term = [Head|Tail]
+    ->  Checked = [CheckedHead|CheckedTail],
+        inner_argument(Depth, Head, CheckedHead),
+        argument(Depth, Tail, CheckedTail)
+    ;   Term = '|'(_, _)
+    ->  mistake(misplaced(Term))
+    ;   compound(Term),
+        \+ is_dict(Term)
+    ->  compound_name_arguments(Term, Functor, Arguments),
+        maplist(inner_argument(Depth), Arguments, CheckedArguments),
+        compound_name_arguments(Checked, Functor, CheckedArguments)
+    ;   mistake(not_a_proposition(Term))
+    ).
+
+inner_argument(Depth0, Term, Checked) :-
+    Depth is Depth0 + 1,
+    within_limit(nesting, Depth),
+    argument(Depth, Term, Checked).
+
+%!  reserved(?Name, ?Arity) is nondet.
+%
+%   The words of formulas and beliefs.
+
+reserved(true, 0).
+reserved(false, 0).
+reserved(\+, 1).
+reserved(not, 1).
+reserved(',', 2).
+reserved(;, 2).
+reserved('|', 2).
+reserved(=, 2).
+reserved(implies, 2).
+reserved(iff, 2).
+reserved(exactly_one, 1).
+reserved(at_most_one, 1).
+reserved(prob, 2).
+reserved(prob, 1).
+reserved(case, 1).

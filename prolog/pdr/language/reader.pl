@@ -1,0 +1,179 @@
+:- module(pdr_reader,
+          [ text_term/3,                % +Text, +What, -Term
+            text_clauses/3,             % +Text, +File, -Clauses
+            all_bound/2                 % +Term, +Names
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module(limits).
+:- use_module(mistakes).
+:- use_module(numbers).
+:- use_module(operators).
+:- autoload(scanner, [bracket_depth/2, odd_literal/2, syntax_mistake/5]).
+
+/** <module> From text to terms whose numbers are exact
+
+SWI-Prolog's reader does the parsing. Around it, this module takes each decimal
+from the text instead of from the nearest float, and keeps the reader from
+what it would run or crash on.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+%!  text_term(+Text, +What, -Term) is det.
+%
+%   Term is the one ground term in Text, whose final full stop is optional.
+%   What, such as `query`, stands for the file in the place of a mistake.
+
+text_term(Text0, What, Term) :-
+    split_string(Text0, "", " \t\r\n", [Trimmed]),
+    (   sub_string(Trimmed, Before, 1, 0, ".")
+    ->  sub_string(Trimmed, 0, Before, _, Text)
+    ;   Text = Trimmed
+    ),
+    (   Text == ""
+    ->  mistake(nothing_written(What), none)
+    ;   string_concat(Text, "\n.", Closed)
+    ),
+    catch(text_clauses(Closed, What, Clauses),
+          error(pdr_input(Mistake), Place0),
+          stop_before_comment(Text, What, Clauses, Mistake, Place0)),
+    (   Clauses = [clause(Term0, Names, Place)]
+    ->  placed(Place, all_bound(Term0, Names)),
+        Term = Term0
+    ;   Clauses = [_, clause(_, _, Place)|_]
+    ->  mistake(several_terms(What), Place)
+    ;   mistake(nothing_written(What), none)
+    ).
+
+% In "fly. % why not", the full stop that we added was one too many.
+stop_before_comment(Text, What, Clauses, Mistake, Place) :-
+    catch(text_clauses(Text, What, Clauses), error(pdr_input(_), _), mistake(Mistake, Place)).
+
+%!  all_bound(+Term, +Names) is det.
+%
+%   Refuses a Term that holds a variable, by its name in Names if it has one.
+
+all_bound(Term, Names) :-
+    (   term_variables(Term, [Variable|_])
+    ->  (   member(Name = Named, Names),
+            Named == Variable
+        ->  mistake(unbound(Name))
+        ;   mistake(unbound('_'))
+        )
+    ;   true
+    ).
+
+%!  text_clauses(+Text, +File, -Clauses:list) is det.
+%
+%   Clauses has a clause(Term, VariableNames, at(File, Line)) for each term of Text.
+
+text_clauses(Text0, File, Clauses) :-
+    text_to_string(Text0, Text),
+    (   surely_shallow(Text)
+    ->  true
+    ;   reading(Text, Scout, shallow_clauses(Scout, File))
+    ),
+    reading(Text, In, clauses(In, Text, File, Clauses)).
+
+:- meta_predicate reading(+, -, 0).
+
+reading(Text, In, Goal) :-
+    setup_call_cleanup(open_string(Text, In), within_memory(Goal), close(In)).
+
+surely_shallow(Text) :-
+    string_length(Text, Length),
+    limit(nesting, Most),
+    Length =< Most.
+
+% read_term/3 recurses in C on brackets, and inside Python an overflow there ends the process. '$raw_read'/2 only
+% finds the end of a clause. If it meets a syntax error, read_term/3 will too, and before it parses anything more.
+shallow_clauses(In, File) :-
+    repeat,
+    (   catch('$raw_read'(In, Clause), error(syntax_error(_), _), fail),
+        \+ ( Clause == end_of_file, at_end_of_stream(In) )
+    ->  \+ surely_shallow(Clause),
+        line_count(In, Line),
+        bracket_depth(Clause, Depth),
+        placed(at(File, Line), within_limit(nesting, Depth)),
+        fail
+    ;   !
+    ).
+
+clauses(In, Text, File, Clauses) :-
+    stream_property(In, position(Before)),
+    Options = [subterm_positions(Layout), term_position(Start), variable_names(Names), quasi_quotations(Quoted)],
+    catch(read_term(In, Read, [module(pdr_operators)|Options]),
+          error(syntax_error(Error), Context),
+          declaration(In, Before, Read, Options, syntax_mistake(Error, Context, Text, Before, File))),
+    (   Read == end_of_file,
+        at_end_of_stream(In)
+    ->  Clauses = []
+    ;   stream_position_data(line_count, Start, Line),
+        Place = at(File, Line),
+        (   Quoted == []
+        ->  placed(Place, exact(Layout, Read, Text, Term))
+        ;   mistake(syntax(double_bar), Place)
+        ),
+        Clauses = [clause(Term, Names, Place)|Rest],
+        clauses(In, Text, File, Rest)
+    ).
+
+:- meta_predicate declaration(+, +, -, +, 0).
+
+% Only in a directive are `table` and `dynamic` operators.
+declaration(In, Before, Read, Options, Otherwise) :-
+    set_stream_position(In, Before),
+    (   catch(read_term(In, Read, [module(system)|Options]), error(syntax_error(_), _), fail),
+        subsumes_term((:- _), Read)
+    ->  true
+    ;   call(Otherwise)
+    ).
+
+%   exact(+Layout, +Read, +Text, -Term)
+
+exact(From-To, Read, Text, Term) :-
+    (   number(Read)
+    ->  Length is To - From,
+        exact_literal(Read, From, Length, Text, Term)
+    ;   Term = Read
+    ).
+exact(term_position(_, _, _, _, Layouts), Read, Text, Term) :-
+    compound_name_arguments(Read, Name, Arguments),
+    exact_list(Layouts, Arguments, none, Text, Exact),
+    compound_name_arguments(Term, Name, Exact).
+exact(list_position(_, _, Layouts, Tail), Read, Text, Term) :-
+    exact_list(Layouts, Read, Tail, Text, Term).
+exact(parentheses_term_position(_, _, Layout), Read, Text, Term) :-
+    exact(Layout, Read, Text, Term).
+exact(brace_term_position(_, _, Layout), {Read}, Text, {Term}) :-
+    exact(Layout, Read, Text, Term).
+exact(string_position(_, _), Term, _, Term).
+exact(dict_position(_, _, _, _, _), _, _, _) :-
+    mistake(syntax(braces)).
+
+exact_list([], Read, Tail, Text, Term) :-
+    (   Tail == none
+    ->  Term = []
+    ;   exact(Tail, Read, Text, Term)
+    ).
+exact_list([Layout|Layouts], [Read|Reads], Tail, Text, [Term|Terms]) :-
+    exact(Layout, Read, Text, Term),
+    exact_list(Layouts, Reads, Tail, Text, Terms).
+
+% No two decimals of at most 15 digits share a float, so a short literal need not be parsed again.
+exact_literal(Read, From, Length, Text, Value) :-
+    (   Length =:= 1
+    ->  Value = Read
+    ;   float(Read),
+        Length =< 15,
+        Read > 0, Read < 1,
+        Scaled is round(Read * 1.0e9),
+        Read =:= Scaled / 1.0e9
+    ->  Value is Scaled rdiv 1_000_000_000
+    ;   sub_string(Text, From, Length, _, Literal),
+        (   literal_value(Literal, Value0)
+        ->  Value = Value0
+        ;   odd_literal(Literal, Read),
+            Value = Read
+        )
+    ).

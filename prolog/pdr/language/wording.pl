@@ -1,0 +1,315 @@
+:- module(pdr_wording,
+          [ wording/3                   % +MistakeOrLimit, -Cause, -Hint
+          ]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module(library(lists), [append/3]).
+:- use_module(limits).
+:- use_module(printer).
+:- use_module(vocabulary).
+
+/** <module> The words for each mistake and limit
+
+A cause says what is wrong with what was written, and a hint what to write instead.
+*/
+
+%!  wording(+MistakeOrLimit, -Cause:string, -Hint) is det.
+%
+%   Hint is a string or `none`.
+
+wording(Mistake, Cause, Hint) :-
+    (   words(Mistake, CauseWords, HintWords)
+    ->  sentence(CauseWords, Cause),
+        ( HintWords == none -> Hint = none ; sentence(HintWords, Hint) )
+    ;   shown(Mistake, Cause),
+        Hint = none
+    ).
+
+%   sentence(+Words, -Text)
+%
+%   Words are a string, or a list of strings and of t(Term), raw(Text), count(Number) and either(Terms).
+
+sentence(Words, Text) :-
+    (   is_list(Words)
+    ->  maplist(piece, Words, Pieces),
+        atomics_to_string(Pieces, Text)
+    ;   Text = Words
+    ).
+
+piece(t(Term), Text) :- !, shown(Term, Text).
+piece(raw(Written), Text) :- !, shortened(Written, Text).
+piece(count(Number), Text) :- !, format(string(Text), "~D", [Number]).
+piece(either(Terms), Text) :- !, alternatives(Terms, Text).
+piece(Text, Text).
+
+alternatives(Terms, Text) :-
+    length(First, 12),
+    (   append(First, [_|_], Terms)
+    ->  maplist(shown, First, Texts),
+        Last = "another"
+    ;   maplist(shown, Terms, All),
+        once(append(Texts, [Last], All))
+    ),
+    (   Texts == []
+    ->  Text = Last
+    ;   atomic_list_concat(Texts, ', ', Most),
+        atomics_to_string([Most, " or ", Last], Text)
+    ).
+
+shown(Term, Text) :-
+    pruned(8, Term, Pruned),
+    term_text(Pruned, Full),
+    shortened(Full, Text).
+
+% A faulty term may be huge or cyclic.
+pruned(Depth, Term, Pruned) :-
+    (   var(Term)
+    ->  Pruned = Term
+    ;   ( \+ compound(Term) ; is_dict(Term) )
+    ->  Pruned = Term
+    ;   Depth > 0,
+        compound_name_arguments(Term, Name, Arguments),
+        length(Arguments, Arity),
+        Arity =< 8
+    ->  Left is Depth - max(1, Arity // 2),
+        maplist(pruned(Left), Arguments, Kept),
+        compound_name_arguments(Pruned, Name, Kept)
+    ;   Pruned = '...'
+    ).
+
+shortened(Full, Text) :-
+    (   sub_string(Full, 0, 100, After, Start),
+        After > 0
+    ->  string_concat(Start, "...", Text)
+    ;   atom_string(Full, Text)
+    ).
+
+suggestion([], Otherwise, Otherwise).
+suggestion([Best|Near], _, ["did you mean ", either([Best|Near]), "?"]).
+
+:- discontiguous words/3.
+
+		 /*******************************
+		 *             TEXT             *
+		 *******************************/
+
+words(syntax(Slip), Cause, Hint) :-
+    (   slip(Slip, Cause, Hint)
+    ->  true
+    ;   functor(Slip, Name, _),
+        split_string(Name, "_", "", Words),
+        atomic_list_concat(Words, ' ', Text),
+        Cause = ["syntax error: ", Text],
+        Hint = "a fact looks like default(fly | bird, [0.9, 1]). and a formula like (a, \\+ b ; c)"
+    ).
+words(nothing_written(What), ["the ", What, " is empty"], "write a formula, such as fly or (bird, \\+ penguin)").
+words(several_terms(What), ["the ", What, " goes on after a full stop"], "join its parts with commas").
+words(odd_number(Literal, Number), [raw(Literal), " would be read as the number ", t(Number)],
+      ["write '", raw(Literal), "' in quotes if it is a name, or else ", t(Number)]).
+words(not_a_number(Number), [t(Number), " is not a finite number"], "write a number such as 0.95 or 1/3").
+words(unbound('_'), "a variable is unbound", "every proposition and bound must be given in full") :- !.
+words(unbound(Name), [raw(Name), " is an unbound Prolog variable"],
+      ["names start with a small letter or stand in quotes, as in '", raw(Name),
+       "'; in a rule, the body must bind every variable of the head"]).
+words(cyclic_term, "a term contains itself", none).
+
+slip(double_bar, "|| is not part of the language", "write a default with one bar: default(fly | bird, [0.9, 1])").
+slip(bare_decimal, "a number starts with its decimal point", "put a zero first: 0.95, not .95").
+slip(percent, "% starts a comment, so the rest of the line is lost", "write a probability as 0.95, not 95%").
+slip(bounds_after_bracket, "bounds stand after the closing bracket",
+     "put them inside, as in default(fly | bird, [0.9, 1]) or prob(fly | bird, [0.9, 1])").
+slip(missing_stop, "a full stop is missing", "end every fact and rule with a full stop").
+slip(end_of_file, "the text ends inside a fact", "close its brackets and end it with a full stop").
+slip(unclosed(Bracket), ["this ", Bracket, " is not closed before the full stop"], "check that the brackets pair up").
+slip(unopened(Bracket), ["this ", Bracket, " closes no bracket of its kind"], "check that the brackets pair up").
+slip(braces, "braces have no meaning after a name", "use round brackets").
+slip(end_of_file_in_quoted(_), "a quote is never closed", "an apostrophe inside a quoted name is doubled: 'it''s'").
+slip(end_of_file_in_block_comment, "a /* comment is never closed", "end it with */").
+slip(float_overflow, "a number is too large", "a probability lies between 0 and 1").
+slip(operator_expected, "syntax error: two items stand side by side with nothing to join them",
+     "use a comma for and, ; for or, \\+ for not; quote a name that holds spaces; put no space before a name's (").
+slip(character(Char), Cause, Hint) :-
+    char_code(Char, Code),
+    format(string(Number), "U+~|~`0t~16R~4+", [Code]),
+    (   between(0x2018, 0x201F, Code)
+    ->  Cause = [Char, " is a typographic quote"],
+        Hint = "use the plain quote ' around a name"
+    ;   symbol(Code, Plain)
+    ->  Cause = [Char, " is not part of the language"],
+        Hint = ["write ", Plain]
+    ;   Cause = ["the character ", Number, " cannot stand here"],
+        Hint = "delete it, or put the name that holds it in quotes; it may be invisible"
+    ).
+
+symbol(0x00AC, "\\+ a").
+symbol(0x2227, "(a, b)").
+symbol(0x2228, "(a ; b)").
+symbol(0x2192, "implies(a, b)").
+symbol(0x21D2, "implies(a, b)").
+symbol(0x2194, "iff(a, b)").
+symbol(0x21D4, "iff(a, b)").
+symbol(0x22A4, "true").
+symbol(0x22A5, "false").
+symbol(0x2016, "default(a | b)").
+
+		 /*******************************
+		 *      FORMULAS AND BELIEFS    *
+		 *******************************/
+
+words(string(Text), [t(Text), " is a string, not a name"], ["write ", t(Name)]) :-
+    atom_string(Name, Text).
+words(reserved(Word), [t(Word), " is a formula and cannot name a variable"], "choose another name").
+words(not_a_proposition(Term), [t(Term), " is not a proposition"], Hint) :-
+    (   number(Term)
+    ->  Hint = "a name starts with a small letter; a probability goes in the bounds, as in prob(fly, 0.9)"
+    ;   is_list(Term)
+    ->  Hint = "write (a, b) for all of them, or (a ; b) for at least one; bounds follow a comma"
+    ;   Hint = "a proposition is a name such as fly or flies(tweety)"
+    ).
+words(misplaced(Term), [t(Term), " cannot stand here"], Hint) :-
+    (   Term = '|'(_, _)
+    ->  Hint = "a conditional has one bar, at its top: a | (b, c). Evidence about one is prob(a | b, [0.9, 1])"
+    ;   ( Term = case(_) ; functor(Term, prob, _) )
+    ->  Hint = "prob and case belong in evidence and claims, outside any conditional"
+    ;   Hint = "a variable needs a plain name, as in weather = sun"
+    ).
+words(connective_arity(Term, Expected), [t(Name), " takes ", Count, ", but ", t(Term), " has ", Arity], Hint) :-
+    functor(Term, Name, Arity),
+    ( Expected =:= 1 -> Count = "1 argument" ; Count = "2 arguments" ),
+    (   memberchk(Name, [exactly_one, at_most_one])
+    ->  Hint = ["give it a list: ", Name, "([a, b, c])"]
+    ;   Name == prob
+    ->  Hint = "write prob(a | (b, c), [0.9, 1]), with brackets around a conjunction and around the bounds"
+    ;   Hint = "a conjunction needs brackets of its own, as in \\+ (a, b) or implies((a, b), c)"
+    ).
+words(foreign_connective(Term), [Name, " is not a connective of the language, in ", t(Term)], Hint) :-
+    functor(Term, Name, Arity),
+    (   instead(Names, Arity, Plain),
+        memberchk(Name, Names)
+    ->  Hint = ["write ", Plain]
+    ;   Hint = "the connectives are \\+, comma, ;, implies, iff, exactly_one and at_most_one; quote a name with symbols"
+    ).
+words(not_a_list(Connective, Term), [Connective, " needs a list, not ", t(Term)], ["write ", Connective, "([a, b])"]).
+words(ambiguous_formula(Formula), [t(Term), " stands bare beside prob or case, where it could mean two things"],
+      ["write ", t(prob(Term, [1, 1])), " if it is certain, or move it inside the prob"]) :-
+    formula_term(Formula, Term).
+words(bounds_range(Lower, Upper), Cause, Hint) :-
+    ( Lower == Upper -> Bounds = Lower ; Bounds = [Lower, Upper] ),
+    (   Lower > Upper, Upper >= 0, Lower =< 1
+    ->  Cause = ["the bounds ", t(Bounds), " are reversed"],
+        Hint = ["put the lower one first: ", t([Upper, Lower])]
+    ;   Cause = [t(Bounds), " does not lie between 0 and 1"],
+        Hint = "write a probability as a decimal with a point, not as a percentage: 0.95, not 95 or 0,95"
+    ).
+words(not_bounds(Term), [t(Term), " is neither a probability nor a pair of bounds"], Hint) :-
+    (   is_list(Term), Term = [_, _, _|_], maplist(integer, Term)
+    ->  Hint = "write decimals with a point, not a comma: [0.9, 0.95]"
+    ;   ( atom(Term) ; Term = (\+ _) ; Term = (_ = _) )
+    ->  Hint = "if it is part of the condition, add brackets: a | (b, c)"
+    ;   Hint = "write [0.9, 1], 0.95 or 1/3; a rule can work out other amounts with is/2"
+    ).
+
+instead([neg, -, \, ~], 1, "\\+ a").
+instead([and, /\, *, ^, &], _, "(a, b)").
+instead([or, \/, +], _, "(a ; b)").
+instead([xor], _, "exactly_one([a, b])").
+instead([->, *->, =>, :-, -->], 2, "implies(a, b) for a formula, or b | a for a conditional").
+instead([\=, \==, =\=], 2, "\\+ name = value").
+instead([==, =:=, is], 2, "name = value, or iff(a, b)").
+instead([-], 2, "a name with a hyphen in quotes, as in 'high-risk', or use an underscore").
+instead([<, >, =<, >=], 2, "bounds as in prob(a, [0.9, 1]), or a range as a state: age = '<5'").
+
+		 /*******************************
+		 *         DECLARATIONS         *
+		 *******************************/
+
+words(undeclared_variable(Name, Value, Near), [t(Name), " is not a declared variable"], Hint) :-
+    suggestion(Near, ["declare its values: variable(", t(Name), ", [", t(Value), ", ...])"], Hint).
+words(undeclared_state(Name, Value, Near, Values), [t(Value), " is not a value of ", t(Name)], Hint) :-
+    suggestion(Near, ["it can be ", either(Values)], Hint).
+words(bare_variable(Name, [Value|_]), [t(Name), " is a variable, so it needs a value"], ["write ", t(Name = Value)]).
+words(not_states(Name, Term), ["the values of ", t(Name), " must be a list of at least one, not ", t(Term)],
+      "write variable(weather, [sun, rain, snow])").
+words(state_twice(Name, Value), [t(Name), " has the value ", t(Value), " twice"], "list each value once").
+words(declared_twice(Kind, Name), ["the ", Kind, " ", t(Name), " is declared twice"], "keep one, or rename the other").
+words(unknown_case(Name, Near), ["there is no case ", t(Name)], Hint) :-
+    suggestion(Near, ["declare it: case(", t(Name), ", Evidence)"], Hint).
+words(case_cycle(Name), ["the case ", t(Name), " is defined through itself"], "write its evidence out").
+words(unknown_semantics(Name, Names), [t(Name), " is not a semantics"],
+      ["choose ", either(Names), "; evidence of several parts needs brackets: query(a, (b, c))"]).
+
+		 /*******************************
+		 *        FACTS AND RULES       *
+		 *******************************/
+
+words(fact_arity(Fact), [Name, " takes ", either(Arities), " arguments, not ", Arity], Hint) :-
+    functor(Fact, Name, Arity),
+    findall(Known, fact_form(Name, Known), Arities),
+    example(Name, Example),
+    (   Fact =.. [_|Arguments], append(_, [0, Digits], Arguments), integer(Digits), Digits > 1
+    ->  Hint = "write decimals with a point, not a comma: 0.95"
+    ;   Hint = ["conjunctions and bounds need their brackets, as in ", Example]
+    ).
+words(not_a_fact(Term), Cause, Hint) :-
+    (   compound(Term), compound_name_arity(Term, Name, 2), atom_length(Name, 1), sub_atom(Name, 0, 1, _, '.')
+    ->  Cause = "a full stop has no space after it",
+        Hint = "start each fact on a new line"
+    ;   Cause = [t(Term), " is not a fact or a rule"],
+        Hint = "a fact looks like default(fly | bird, [0.9, 1]). and ends with a full stop"
+    ).
+words(not_facts(Term), [t(Term), " is not a list of facts"], none).
+words(uncalled(Name/Arity, Near), [t(Name), "/", Arity, " is not a kind of fact, and no rule calls it"], Hint) :-
+    suggestion(Near, "the facts are strict, default, variable, case, query and cpt", Hint).
+words(beside_network(Kind), ["a ", Kind, " fact cannot stand beside cpt facts"],
+      "a theory is either a network or a default theory; write this as a cpt row, or move it to another file").
+words(directive(Goal), ["the directive ", t(Goal), " is not allowed in a theory"],
+      "a theory is data: it may use include, table, dynamic and discontiguous. Run a program with pdr prolog").
+words(declaration(Kind, Term), [t(Term), " cannot be declared ", Kind], ["write :- ", Kind, " name/2."]).
+words(not_a_file_name(Term), [t(Term), " is not a file name"], "write :- include('birds.pl').").
+words(missing_include(Path), ["there is no file ", raw(Path), " to include"],
+      "the name is relative to the file that includes it").
+words(include_cycle(Path), [Path, " includes itself"], "remove one include from the cycle").
+words(not_a_goal(Term), [t(Term), " is not a goal"], "a rule's body is made of calls, such as member(X, [a, b])").
+words(forbidden_goal(Name/Arity, Near, Namesakes),
+      ["a rule calls ", t(Name), "/", Arity, ", which is neither in this theory nor a pure built-in"], Hint) :-
+    append(Namesakes, Near, Meant),
+    suggestion(Meant, "rules cannot reach files, the shell, Python or other modules", Hint).
+words(format_use, "a rule may use format/3 only to build a name",
+      "write format(atom(Name), \"x~w\", [N]), with no directives but ~w, ~a, ~d and ~q").
+words(rule_error(Formal, Predicate), ["a rule stopped", In, ": "|Reason], "check the arguments of its calls") :-
+    ( ground(Predicate), Predicate = Name/Arity -> format(string(In), " in ~w/~w", [Name, Arity]) ; In = "" ),
+    rule_error(Formal, Reason).
+
+rule_error(instantiation_error, ["a variable is not bound yet"]) :- !.
+rule_error(type_error(evaluable, Name/_), [t(Name), " is not a number or a function"]) :- !.
+rule_error(type_error(Type, Term), ["expected ", t(Type), " but found ", t(Term)]) :- !.
+rule_error(evaluation_error(zero_divisor), ["division by zero"]) :- !.
+rule_error(Formal, [t(Formal)]).
+
+example(strict, "strict(a | (b, c), [0.9, 1])").
+example(default, "default(a | (b, c), [0.9, 1])").
+example(cpt, "cpt(a | (b, c), 0.9)").
+example(variable, "variable(weather, [sun, rain])").
+example(case, "case(tweety, (penguin, yellow))").
+example(query, "query(fly, (penguin, yellow), lex)").
+
+		 /*******************************
+		 *            LIMITS            *
+		 *******************************/
+
+words(memory, "the input is too large for Prolog's stacks", "split the theory, or raise the stack_limit flag").
+words(Limit, [Before, count(Most), After], Hint) :-
+    atom(Limit),
+    limit(Limit, Most),
+    limit_words(Limit, Before, After, Hint).
+
+limit_words(nesting, "the input is nested more than ", " deep", "a long (a, b, c, ...) needs no inner brackets").
+limit_words(digits, "a number has more than ", " digits", none).
+limit_words(prob_terms, "a belief has more than ", " prob terms", none).
+limit_words(term_size, "a term has more than ", " parts", none).
+limit_words(generated_facts, "the rules generate more than ", " facts", "check that this rule comes to an end").
+limit_words(rule_inferences, "the rules take more than ", " inferences",
+            "check that this rule comes to an end; :- table stops a helper from going round in circles").
+limit_words(rule_seconds, "the rules run for more than ", " seconds", "check that this rule comes to an end").
+limit_words(rule_megabytes, "the rules need more than ", " MB",
+            "check that this rule comes to an end; :- table stops a helper from going round in circles").
+limit_words(rule_characters, "the rules handle more than ", " characters of names", none).
