@@ -14,7 +14,7 @@ from pdr_lp.bayes.elimination import Array
 from pdr_lp.budget import tick
 from pdr_lp.errors import LimitExceeded
 
-MAX_VERTICES = 100_000
+MAX_SEARCH = 2**20  # Steps of the search for one row's vertices: some 100,000 vertices.
 
 
 class Box(NamedTuple):
@@ -57,13 +57,17 @@ class Box(NamedTuple):
         found: list[list[float]] = []
         # An entry holds the next position, the mass to hand out, the states at their upper bound, and the free state.
         waiting: list[tuple[int, int, tuple[int, ...], int | None]] = [(0, self.whole - sum(self.lower), (), None)]
-        while waiting:
+        for step in range(MAX_SEARCH):
+            if not waiting:
+                return np.array(found)
+            if not step % 1024:
+                tick()
             position, spare, raised, free = waiting.pop()
             if free is None and not 0 <= spare <= room[position]:
                 continue
             if free is not None and not 0 < spare < room[position] + widths[free]:
                 continue
-            if position < len(wide):
+            if position < len(wide) and spare:
                 state = wide[position]
                 waiting.append((position + 1, spare, raised, free))
                 waiting.append((position + 1, spare - widths[state], (*raised, state), free))
@@ -76,10 +80,7 @@ class Box(NamedTuple):
             if free is not None:
                 point[free] += spare
             found.append([part / self.whole for part in point])
-            tick()
-            if len(found) > MAX_VERTICES:
-                raise LimitExceeded(
-                    f"the intervals for the values of one variable have more than {MAX_VERTICES:,} vertices",
-                    hint="give some of the values a single probability",
-                )
-        return np.array(found)
+        raise LimitExceeded(
+            f"the intervals for {len(wide)} values of one variable have too many vertices to list",
+            hint="give some of the values a single probability",
+        )

@@ -23,6 +23,7 @@ from pdr_lp.budget import tick
 Array: TypeAlias = NDArray[np.float64]
 
 MAX_ENTRIES = 2**26
+_MAX_ALIVE = 3 * 2**25  # With the copies that a step makes, this stays under 2 GB.
 TINY = 1e-250
 _SMALL_STEP = 1500  # Up to here einsum wins on overhead, and from here matmul on throughput.
 _BAND = 340.0  # The product of two numbers above exp(-_BAND) is a normal float.
@@ -150,18 +151,18 @@ class Plan:
             left = slot
 
     def fits(self, kept: bool = False) -> bool:
-        """Whether the tables that are alive at one time stay within twice MAX_ENTRIES, if all are `kept` or not."""
+        """Whether the tables that are alive at one time fit in memory, if all are `kept` or not."""
         alive = 0
         for slot, (left, right, _) in enumerate(self.steps, len(self.steps) + 1):
             alive += self.sizes[slot]
-            if alive > (MAX_ENTRIES if kept else 2 * MAX_ENTRIES):
+            if alive > _MAX_ALIVE:
                 return False
             if not kept:
                 alive -= sum(self.sizes[used] for used in (left, right) if used > len(self.steps))
         return True
 
     def _total(self, tables: Sequence[Array], multiply: Multiply) -> Array:
-        if self.work > MAX_ENTRIES and not self.fits():
+        if self.work > _MAX_ALIVE and not self.fits():
             raise too_large()
         tick()
         alive = dict(enumerate(tables))

@@ -13,6 +13,7 @@ from pdr_lp.bayes.formulas import Formula
 from pdr_lp.bayes.intervals import extreme_networks
 from pdr_lp.bayes.jeffrey import Partition, Uncertain
 from pdr_lp.bayes.network import Network
+from pdr_lp.bayes.sweep import swept_share
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
 
@@ -47,7 +48,9 @@ def _conditioned(network: Network, query: Formula, evidence: Formula) -> tuple[f
         extremes = extreme_networks(circuit, bearing + doubtful, varying, keep)
         return _hull(plan.shares(tables)[..., 0] for plan, tables in extremes)
     scopes, tables = circuit.factors(bearing + doubtful)
-    share = network.plan(scopes, tables, keep).shares(tables).item(0)
+    share = swept_share(scopes, tables, *keep)
+    if share is None:
+        share = network.plan(scopes, tables, keep).shares(tables).item(0)
     return (share, share) if share >= 0 else None
 
 

@@ -24,7 +24,9 @@ MAX_TABLE = 2**22
 MAX_NETWORK = 2**24
 MAX_PARENTS = 30
 ROUNDING = 0.01 + 1e-12  # Three times 0.33 passes.
+LONGEST_ODDS = 10**300  # One over the smallest probability that is safely a float.
 _CACHED_PLANS = 128
+_CACHED_TABLES = 1000  # A plan for more tables is not kept, which bounds the cache in bytes too.
 
 
 class Variable(NamedTuple):
@@ -168,4 +170,5 @@ class Network(Domain):
         self._plans = lru_cache(_CACHED_PLANS)(Plan)
 
     def plan(self, scopes: Sequence[Scope], tables: Sequence[Array], keep: Scope) -> Plan:
-        return self._plans(tuple(scopes), tuple([table.shape for table in tables]), keep)
+        make = self._plans if len(scopes) <= _CACHED_TABLES else Plan
+        return make(tuple(scopes), tuple([table.shape for table in tables]), keep)

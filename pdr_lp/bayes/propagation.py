@@ -12,7 +12,7 @@ import numpy as np
 
 from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.elimination import Array, Plan
-from pdr_lp.bayes.formulas import Formula
+from pdr_lp.bayes.formulas import Formula, Truth
 from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, posterior
 from pdr_lp.bayes.jeffrey import Partition, Uncertain
 from pdr_lp.bayes.network import Network
@@ -58,19 +58,50 @@ class _Part(NamedTuple):
 
 
 def _precise(network: Network, evidence: Formula) -> Array | None:
-    circuit = Circuit(network, evidence)
+    circuit, count = Circuit(network, evidence), len(network.sizes)
     users = circuit.ancestors(range(len(circuit.scopes)))
-    leaves = [v for v in range(len(network.sizes)) if users[v] == [v] and v not in circuit.fixed]
-    found = {
-        v: (np.arange(size) == circuit.fixed[v]) * 1.0 for v, size in enumerate(network.sizes) if v in circuit.fixed
-    }
-    for members, tables, plan in _parts(circuit, leaves, _part(circuit, []).plan.work):
-        wanted = {v: slot for slot, v in enumerate(members) if v < len(network.sizes) and v not in found}
-        shares = plan.marginals(tables, wanted)
-        if shares is None:
+    leaves = [v for v in range(count) if users[v] == [v] and v not in circuit.fixed]
+    alive = {}
+    try:
+        heavy = _part(circuit, []).plan.work > _STEP_OVERHEAD * len(users)
+    except LimitExceeded:
+        heavy = True
+    if heavy:
+        alive = _drop_dead_states(circuit, users)
+        if not all(states.any() for states in alive.values()):
             return None
-        found |= shares
-    return np.concatenate([np.empty(0), *[found[variable] for variable in range(len(network.sizes))]])
+    shares = np.zeros(network.first_atom[-1] - 1)
+    settled = {v: int(states.argmax()) for v, states in alive.items() if states.sum() == 1} | circuit.fixed
+    shares[[network.first_atom[v] - 1 + state for v, state in settled.items() if v < count]] = 1
+    waiting = set(range(count)).difference(settled)
+    for members, tables, plan in _parts(circuit, leaves, _part(circuit, []).plan.work):
+        found = plan.marginals(tables, {v: slot for slot, v in enumerate(members) if v in waiting})
+        if found is None:
+            return None
+        waiting.difference_update(found)
+        for v, marginal in found.items():
+            shares[network.first_atom[v] - 1 : network.first_atom[v + 1] - 1][alive.get(v, ...)] = marginal
+    return shares
+
+
+def _drop_dead_states(circuit: Circuit, users: dict[int, list[int]]) -> dict[int, Truth]:
+    """Cut from the tables each state that the evidence and the zeros of some table rule out. Returns what is left."""
+    scopes, tables = circuit.factors(range(len(users)))
+    alive = {v: np.ones(circuit.values[v].shape[-1], bool) for v in users}
+    waiting = {v for v in users if scopes[v]}
+    while waiting:
+        tick()
+        variable = waiting.pop()
+        scope = scopes[variable]
+        support = tables[variable][np.ix_(*[alive[member] for member in scope])] > 0
+        for axis, member in enumerate(scope):
+            left = support.any(axis=tuple(other for other in range(len(scope)) if other != axis))
+            if not left.all():
+                alive[member][alive[member].nonzero()] = left
+                waiting.update(users[member])
+    for variable, scope in enumerate(circuit.scopes):
+        circuit.values[variable] = circuit.values[variable][np.ix_(*[alive[member] for member in scope])]
+    return alive
 
 
 def _part(circuit: Circuit, leaves: list[int]) -> _Part:
@@ -79,7 +110,10 @@ def _part(circuit: Circuit, leaves: list[int]) -> _Part:
     scopes, tables = circuit.factors(members)
     # Tables of ones give each leaf the second table that a plan needs, and an empty plan its total.
     scopes += [(), *[(leaf,) for leaf in leaves]]
-    tables += [np.ones(()), *[np.ones(circuit.network.sizes[leaf]) for leaf in leaves]]
+    tables += [np.ones(()), *[np.ones(circuit.values[leaf].shape[-1]) for leaf in leaves]]
+    if any(1 in table.shape for table in tables):
+        scopes = [tuple(v for v in scope if circuit.values[v].shape[-1] > 1) for scope in scopes]
+        tables = [table.squeeze() for table in tables]
     plan = circuit.network.plan(scopes, tables, ())
     if not plan.fits(kept=True):
         raise too_large()

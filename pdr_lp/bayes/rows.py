@@ -10,13 +10,12 @@ import numpy as np
 
 from pdr_lp.bayes.boxes import Box
 from pdr_lp.bayes.formulas import Formula, flatten, literals
-from pdr_lp.bayes.network import Builder, Network, Place, Row, Table, Variable
+from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Place, Row, Table, Variable
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
 
 _LEFT_OUT = -1
 _ANYTHING = (Fraction(0), Fraction(1))
-_SMALLEST = 10**300  # The reciprocal of the smallest probability that is safely a float.
 _CHUNK = 2**14
 
 
@@ -101,7 +100,7 @@ class _Layout:
         (low, per_low), (high, per_high) = row.lower.as_integer_ratio(), row.upper.as_integer_ratio()
         if low < 0 or high > per_high or low * per_high > high * per_low:
             raise InputError("a probability must lie from 0 to 1, with the lower bound first", row.file, row.line)
-        if 0 < low * _SMALLEST < per_low or 0 < high * _SMALLEST < per_high:
+        if 0 < low * LONGEST_ODDS < per_low or 0 < high * LONGEST_ODDS < per_high:
             raise InputError("a probability in a network must be 0 or at least 1.0e-300", row.file, row.line)
         return states.bit_length() - 1
 

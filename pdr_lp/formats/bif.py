@@ -22,19 +22,17 @@ from typing import NamedTuple
 import numpy as np
 
 from pdr_lp.bayes.formulas import literals
-from pdr_lp.bayes.network import Builder, Network, Place, Row, Table, Variable
+from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Place, Row, Table, Variable
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
 
+_DEFAULT = -1  # The default entry's place among the numbers of the cases.
 _GAP = r"(?:[\s,|]++|//[^\n]*+|/\*.*?\*/)*+"
 _WORD = r'(?:[^\s,|;{}()"/]++|/(?![/*]))++'
 _TOKEN = re.compile(rf'{_GAP}({_WORD}|"[^"\n]*+"|/\*|.|\Z)', re.DOTALL)
 _TYPE = re.compile(rf"{_GAP}discrete{_GAP}\[{_GAP}([0-9]{{1,9}}){_GAP}\]", re.DOTALL | re.IGNORECASE)
-_PROPERTY = re.compile(r'(?:"[^"\n]*+"|[^;\n]|\n(?!\s*+(?:[}(]|(?:table|default|type)\s)))*+;')
-# The limits on digits keep every positive number a positive float.
-_NUMBER = re.compile(
-    r"\+?(?:(?=\.?[0-9])[0-9]{0,20}+(?:\.[0-9]{0,200}+)?+(?:[eE][-+]?0?[0-9]{1,2})?|[1-9](?:\.[0-9]{0,200})?[eE]-[12]\d\d)"
-)
+_PROPERTY = re.compile(r'(?:"[^"\n]*+"|[^;\n]|\n(?![ \t]*+(?:[}(]|(?:table|default|type)\s)))*+;')
+_NUMBER = re.compile(r"[-+]?(?=\.?[0-9])[0-9]{0,20}+(?:\.[0-9]{0,400}+)?+(?:[eE][-+]?[0-9]{1,3})?")
 _PLAIN_ROW = re.compile(r'\s*+\(([^()|;{}"/]*+)\)((?:[\s,]*+[01](?:\.[0-9]{1,200}+)?+(?![^\s,;]))++)\s*+;')
 _PLAIN_NAMES = re.compile(r'([^()|;{}"/]*+)([)}])')
 
@@ -200,11 +198,11 @@ class _Parser:
         numbers = []
         while (token := self._token()) != ";":
             tick()
-            if token.startswith("-") and _NUMBER.fullmatch(token, 1):
-                if float(token[1:]):
-                    raise self.error(f"the probability {token} is negative", self.start)
-            elif not _NUMBER.fullmatch(token):
+            if not _NUMBER.fullmatch(token):
                 raise self._unexpected("a probability or ';'")
+            if not 1 / LONGEST_ODDS <= float(token) < 2 and (number := Decimal(token)):
+                fault = "negative" if number < 0 else "above 1" if number > 1 else "below 1e-300, but not 0"
+                raise self.error(f"the probability {token} is {fault}", self.start)
             numbers.append(token.lstrip("+-"))
         return numbers
 
@@ -250,26 +248,33 @@ class _Tables:
         self.builder.tables[variable] = Table(parents, (values / totals[:, None]).reshape(shape), place)
 
     def _cases(self, block: _Block, variable: int, parents: tuple[int, ...]) -> list[_Entry]:
+        """The entry for each case. One that is missing holds NaN."""
         size, error = self.builder.sizes[variable], self.parser.error
-        cases = list(product(*[self.builder.variables[parent].states for parent in parents]))
-        given: dict[tuple[str, ...] | None, _Entry | None] = dict.fromkeys([*cases, None])  # None is the default.
+        strides: list[dict[str, int]] = []
+        count = 1
+        for parent in reversed(parents):
+            strides.insert(0, {name: count * state for state, name in enumerate(self.builder.variables[parent].states)})
+            count *= self.builder.sizes[parent]
+        given: dict[int, _Entry] = {}
         for entry in block.entries:
             labels, numbers, offset = entry
-            count = size * len(cases) if labels == "table" else size
-            if len(numbers) != count:
-                raise error(f"{block.names[0]} needs {count} probabilities here, not {len(numbers)}", offset)
+            needed = size * count if labels == "table" else size
+            if len(numbers) != needed:
+                raise error(f"{block.names[0]} needs {needed} probabilities here, not {len(numbers)}", offset)
             if labels == "table":
-                rows = [(key, _Entry(labels, numbers[case :: len(cases)], offset)) for case, key in enumerate(cases)]
+                rows = [(case, _Entry(labels, numbers[case::count], offset)) for case in range(count)]
+            elif labels == "default":
+                rows = [(_DEFAULT, entry)]
             else:
-                rows = [(None if labels == "default" else tuple(labels), entry)]  # type: ignore[list-item]
-            for key, row in rows:
-                if key not in given:
-                    raise self._mislabelled(entry, parents)
-                if earlier := given[key]:
+                try:
+                    rows = [(sum([stride[label] for stride, label in zip(strides, labels, strict=True)]), entry)]
+                except (KeyError, ValueError):
+                    raise self._mislabelled(entry, parents) from None
+            for case, row in rows:
+                if (earlier := given.setdefault(case, row)) is not row:
                     raise error(f"this row overlaps the row at line {self.parser.place(earlier.offset)[1]}", offset)
-                given[key] = row
-        default = given.pop(None) or _Entry("default", ["nan"] * size, block.offset)
-        return [entry or default for entry in given.values()]
+        default = given.get(_DEFAULT) or _Entry("default", ["nan"] * size, block.offset)
+        return [given.get(case, default) for case in range(count)]
 
     def _mislabelled(self, entry: _Entry, parents: tuple[int, ...]) -> InputError:
         if len(entry.labels) == len(parents):

@@ -1,0 +1,147 @@
+"""Reading BIF text, and writing it as facts."""
+
+import json
+import re
+import shutil
+import subprocess
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pdr_lp.bayes import constraints, from_rows, marginals
+from pdr_lp.errors import InputError, LimitExceeded
+from pdr_lp.formats.bif import read_network, to_facts
+
+HEAD = """network "a test" { property url = "http://example.org/a;b" ; }
+variable Age { type discrete [ 3 ] { <5, 5-12, 12+ }; property position = (1, 2); }
+variable "it's lit" { type discrete[2] {"Asy/Patchy", "a\\b //c"}; }  // a comment
+variable table { /* a comment
+  on two lines */ type discrete [ 2 ] { 1, property }; }
+probability ( Age ) { table 0.33, 0.33, 0.33; }
+probability ( "it's lit" ) { default 1.0000001 0; }
+"""
+ROWS = """(12+, Asy/Patchy) 0.5, 0.5;
+(<5, Asy/Patchy) 0.1, 0.9;
+(<5, "a\\b //c") .2, 8e-1;
+(5-12, Asy/Patchy) 0.3 /* why not */ 0.7;
+(5-12, "a\\b //c") 0.4, 0.6;
+(12+, "a\\b //c") 0.5, 0.5;"""
+
+
+def text(entries=ROWS):
+    """The entries start at line 9."""
+    return f'{HEAD}probability ( table | Age, "it\'s lit" ) {{\n{entries}\n}}'
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        text(),
+        text().replace("\n", "\r\n"),
+        text().replace("probability", "PROBABILITY").replace("|", ""),
+        text("default 0.5 0.5;" + "\n".join(ROWS.splitlines()[1:-1])),
+        text("property note; table 0.1 0.2 0.3 0.4 0.5 0.5\n0.9 0.8 0.7 0.6 0.5 0.5;"),
+    ],
+)
+def test_labels_tables_and_defaults_give_the_same_network(source):
+    network = read_network(source)
+    assert [variable[:2] for variable in network.variables] == [
+        ("Age", ["<5", "5-12", "12+"]),
+        ("it's lit", ["Asy/Patchy", "a\\b //c"]),
+        ("table", ["1", "property"]),
+    ]
+    assert network.tables[2].parents == (0, 1)
+    np.testing.assert_allclose(network.values[2][..., 0], [[0.1, 0.2], [0.3, 0.4], [0.5, 0.5]])
+    np.testing.assert_allclose(network.values[0], [1 / 3] * 3)
+
+
+def test_constraints_are_exact_and_normalised():
+    rows = constraints(read_network(text()))
+    assert rows[0] == (1, "true", Fraction(1, 3), Fraction(1, 3), None, 6)
+    assert (6, ("and", [1, 4]), Fraction(1, 10), Fraction(1, 10), None, 10) in rows
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("0.1, 0.9", "-0.1, 1.1", 10, "negative"),
+        ("0.1, 0.9", "0.1, 0.8", 10, "table given Age = <5, it's lit = Asy/Patchy add up to 0.9"),
+        ("0.1, 0.9", "0.1, 0.8, 0.1", 10, "needs 2 probabilities here, not 3"),
+        ("0.1, 0.9", "10, 90", 10, "above 1"),
+        ("0.1, 0.9", "1e-999, 1", 10, "below 1e-300"),
+        ("0.1, 0.9", "nan, 0.9", 10, "expected a probability"),
+        ("0.1, 0.9;", "0.1, 0.9", 11, "expected a probability or ';'"),
+        ("(<5, Asy/Patchy) 0.1, 0.9;", "", 8, "no row for table given Age = <5"),
+        ("(<5, Asy/Patchy)", "(12+, Asy/Patchy)", 10, "overlaps the row at line 9"),
+        ("(<5, Asy/Patchy)", "(<5, Asy/Patch)", 10, "not a state of it's lit\n.*Asy/Patchy"),
+        ("(<5, Asy/Patchy)", "(<5)", 10, "needs 2 labels"),
+        ("| Age", "| Aeg", 8, "Aeg is not declared"),
+        ("| Age", "| table", 8, "depends on itself"),
+        ("( Age ) { table", "( Age | table ) { default", 8, "cycle"),
+        ("probability ( Age )", "//", 2, "Age has no probabilities"),
+        ('( "it\'s lit" ) { default 1.0000001 0', "( Age ) { default 1 0 0", 7, "second probability block"),
+        ("variable table", "variable Age", 4, "declared twice"),
+        ("[ 3 ]", "[ 4 ]", 2, "4 states, but lists 3"),
+        ("5-12, 12+ }", "<5, 12+ }", 2, "a state twice"),
+        ("discrete [ 3 ]", "continuous", 2, "only discrete"),
+        ("why not */", "", 12, "comment that is not closed"),
+        ("0.5;\n}", "0.5;\n", 14, "end of the file"),
+    ],
+)
+def test_mistakes_are_errors_that_name_the_line(old, new, line, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        read_network(text().replace(old, new), "net.bif")
+    assert (caught.value.file, caught.value.line) == ("net.bif", line)
+
+
+def test_a_default_cannot_stand_for_a_huge_table():
+    names = [f"v{number}" for number in range(26)]
+    variables = "".join(f"variable {name} {{ type discrete [2] {{a, b}}; }}" for name in names)
+    with pytest.raises(LimitExceeded, match="25 parents"):
+        read_network(f"{variables} probability ({' '.join(names)}) {{ default 0.5 0.5; }}")
+
+
+PIECES = re.findall(r"\w+|\s+|.", text())
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(st.tuples(st.integers(0, len(PIECES)), st.integers(0, 3), st.sampled_from(PIECES) | st.text()), max_size=3)
+)
+def test_mutated_text_is_a_sound_network_or_an_error_with_a_line(edits):
+    pieces = PIECES.copy()
+    for start, length, piece in edits:
+        pieces[start : start + length] = [piece]
+    source = "".join(pieces)
+    try:
+        network = read_network(source)
+    except InputError as error:
+        line = error.line
+    else:
+        line = 1
+        assert sum(lower for lower, _ in marginals(network)) == pytest.approx(len(network.variables))
+        assert to_facts(source).count("\ncpt(") == len(constraints(network))
+    assert 1 <= line <= source.count("\n") + 1
+
+
+@pytest.mark.skipif(not shutil.which("swipl"), reason="swipl is not on the path")
+def test_prolog_reads_the_facts_as_the_same_network(tmp_path):
+    (tmp_path / "net.pl").write_text(to_facts(text()))
+    goal = """use_module(library(http/json)), consult(net),
+        findall([N, S], variable(N, S), Variables),
+        findall([P, Pairs], (cpt(Row, X), P is float(X), findall([N, S], sub_term(N = S, Row), Pairs)), Rows),
+        json_write(current_output, [Variables, Rows])"""
+    done = subprocess.run(["swipl", "-q", "-g", goal, "-t", "halt"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr == ""
+    variables, facts = json.loads(done.stdout)
+    network = read_network(text())
+    assert variables == [list(variable[:2]) for variable in network.variables]
+    atoms = [None, *[[name, state] for name, states in variables for state in states]]
+    rows = [
+        (atoms.index(head), ("and", [*map(atoms.index, rest)]), Fraction(p), Fraction(p)) for p, (head, *rest) in facts
+    ]
+    for again, table in zip(from_rows(network.variables, rows).values, network.values, strict=True):
+        np.testing.assert_allclose(again, table)
