@@ -1,0 +1,134 @@
+"""What Prolog asks of a set of constraints: conflicts, satisfiable subsets that meet conditions, and bounds.
+
+Subsets are found lazily: a SAT solver over the switches proposes one, the linear program accepts it or
+returns a core, and the core becomes a clause.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from pdr_lp.solver.circuit import Formula
+from pdr_lp.solver.constraints import Constraints, one_world
+from pdr_lp.solver.sat import relaxations
+
+Wire = Sequence[Any]
+
+_LAST_GIVEN_NAME = 1 << 32
+
+
+class Problem:
+    """Optional constraints go by positive numbers, their names. A condition is a formula over names."""
+
+    def __init__(self, required: Sequence[Wire], optional: Sequence[tuple[int, Wire]]) -> None:
+        self._constraints = Constraints()
+        self._circuit = self._constraints.circuit
+        self._switches: dict[int, int] = {}
+        self._satisfiable: deque[frozenset[int]] = deque(maxlen=16)
+        self._last_name = _LAST_GIVEN_NAME
+        for wire in required:
+            self._constraints.add(wire)
+        for name, wire in optional:
+            self._switches[name] = self._circuit.new_input()
+            self._constraints.add(wire, self._switches[name])
+        self._fresh_size = self._circuit.size
+
+    def offer(self, wire: Wire) -> int:
+        """Add an optional constraint under a new name."""
+        switch = self._circuit.new_input()
+        self._constraints.add(wire, switch)
+        return self._name(switch)
+
+    def condition(self, formula: Formula) -> int:
+        """A name that stands for the condition."""
+        return self._name(self._literal(formula))
+
+    def worth_keeping(self) -> bool:
+        """False once past questions have left so much behind that a fresh problem would be faster."""
+        left_behind = self._circuit.size - self._fresh_size + self._last_name - _LAST_GIVEN_NAME
+        return left_behind < self._fresh_size + 200
+
+    def conflict(self, names: Sequence[int]) -> list[int] | None:
+        """Some of the names that have no model together, or None if all have one."""
+        core = self._conflict(self._literals(names))
+        return None if core is None else self._among(names, set(core))
+
+    def minimal_conflict(self, names: Sequence[int], context: Sequence[int]) -> list[int] | None:
+        """As `conflict`, beside `context`, and with none to spare. Later names are kept in preference."""
+        core = self.conflict([*names, *context])
+        if core is None:
+            return None
+        kept = [name for name in names if name in core]
+        for name in list(kept):
+            if name in kept:
+                rest = [other for other in kept if other != name]
+                core = self.conflict([*rest, *context])
+                if core is not None:
+                    kept = [other for other in rest if other in core]
+        return kept
+
+    def choose(self, conditions: Sequence[Formula], scope: Sequence[int]) -> list[int] | None:
+        """A subset of `scope` that has a model and meets the conditions, or None. It tends to be large."""
+        assumptions = [self._literal(condition) for condition in conditions]
+        optional = self._constraints.optional
+        # Every model holds a world that is a case of an open row. Asking for it spares most refutations.
+        cases = [row.yes for each in assumptions if each in optional for row in optional[each].rows if row.open]
+        chosen, _ = self._search([*assumptions, *cases[-1:]], self._literals(scope))
+        return None if chosen is None else self._among(scope, chosen)
+
+    def fewest(self, conditions: Sequence[Formula], scope: Sequence[int], names: Sequence[int]) -> int:
+        """A condition met by just those subsets that leave out the fewest `names`. There must be a subset."""
+        fixed, switches = [self._literal(condition) for condition in conditions], self._literals(scope)
+
+        def conflict(soft: list[int]) -> list[int] | None:
+            chosen, core = self._search([*fixed, *soft], switches)
+            return None if chosen is not None else list(set(core).intersection(soft))
+
+        *_, (_, optimal) = relaxations(self._circuit, dict.fromkeys(self._literals(names), 1), conflict)
+        return self._name(self._circuit.all_of(optimal or ()))
+
+    def lowest(self, names: Sequence[int], psi: Formula, phi: Formula) -> Fraction:
+        return self._constraints.lowest(self._literals(names), psi, phi)
+
+    def distribution(self, names: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
+        return self._constraints.distribution(self._literals(names))
+
+    def _search(self, assumptions: list[int], scope: list[int]) -> tuple[set[int] | None, list[int]]:
+        """The switches of a subset with a model; or None, and the assumptions to blame."""
+        sat = self._constraints.sat
+        sat.prefer(scope)
+        while (blamed := sat.conflict(assumptions)) is None:
+            model = sat.model()
+            chosen = [switch for switch in scope if switch in model]
+            if model.issuperset(one_world(self._constraints.rows(chosen))):
+                return set(chosen), []
+            core = self._conflict(chosen)
+            if core is None:
+                return set(chosen), []
+            sat.add([-switch for switch in core])
+        return None, blamed
+
+    def _conflict(self, switches: list[int]) -> list[int] | None:
+        if any(known.issuperset(switches) for known in self._satisfiable):
+            return None
+        core = self._constraints.conflict(switches)
+        if core is None:
+            self._satisfiable.appendleft(frozenset(switches))
+        return core
+
+    def _name(self, literal: int) -> int:
+        self._last_name += 1
+        self._switches[self._last_name] = literal
+        return self._last_name
+
+    def _literal(self, condition: Formula) -> int:
+        return self._circuit.literal(condition, self._switches.__getitem__)
+
+    def _literals(self, names: Sequence[int]) -> list[int]:
+        return [self._switches[name] for name in names]
+
+    def _among(self, names: Sequence[int], switches: set[int]) -> list[int]:
+        return [name for name in names if self._switches[name] in switches]

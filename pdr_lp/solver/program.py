@@ -1,0 +1,121 @@
+"""One linear program over the masses of worlds, with its columns generated on demand.
+
+    minimise  the mass of the worlds where `cost` is true
+    where     gain * mass(yes) - loss * mass(no) >= 0   for each closed row
+                                                 >= 1   for each open row
+
+Conditional constraints are homogeneous, so masses need not add up to 1, and `>= 1` says as much as `> 0`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdr_lp.solver.circuit import FALSE
+from pdr_lp.solver.pool import Pool, unpack
+from pdr_lp.solver.pricing import Pricer, World, integer_type
+
+# How many known worlds lend their other atoms to a world that pricing finds.
+_VARIANTS = 8
+
+
+class Row(NamedTuple):
+    """Pr(yes | yes or no) is at least, or if open above, loss / (gain + loss)."""
+
+    yes: int
+    no: int
+    gain: int
+    loss: int
+    open: bool
+
+
+class Solution(NamedTuple):
+    """Masses by position in the pool, and their cost, proved least."""
+
+    masses: dict[int, Fraction]
+    cost: Fraction
+
+
+class Refutation(NamedTuple):
+    """A multiplier for each row, so that their sum is positive in no world although an open row is among them."""
+
+    multipliers: list[int]
+
+
+class Program:
+    """`pricer` is None when the pool already holds every world."""
+
+    def __init__(
+        self, rows: Sequence[Row], hard: Sequence[int], pool: Pool, pricer: Pricer | None, cost: int = FALSE
+    ) -> None:
+        self.rows, self.hard, self.pool, self.pricer, self.cost = rows, hard, pool, pricer, cost
+        self.demand = [int(row.open) for row in rows]
+        self.largest = max(row.gain + row.loss for row in rows)
+        self._literals = [*[row.yes for row in rows], *[row.no for row in rows], cost]
+        self._cone = pool.circuit.cone([*self._literals, *hard])
+        self._read_pool()
+
+    def _read_pool(self) -> None:
+        values, allowed = self.pool.evaluate(self._cone), self.pool.everywhere
+        for literal in self.hard:
+            allowed &= values[literal]
+        bits = unpack([*[values[literal] for literal in self._literals], allowed], self.pool.count)
+        self.positions = np.flatnonzero(bits[-1])
+        bits = bits[:, self.positions]
+        count = len(self.rows)
+        self.yes, self.no, self.costs = bits[:count], bits[count : 2 * count], bits[-2]
+
+    def add(self, worlds: Pool) -> None:
+        """Add worlds that satisfy the hard literals. The columns so far keep their numbers."""
+        self.pool.extend(worlds)
+        self._read_pool()
+
+    def matrix(self, columns: Any = slice(None)) -> NDArray[Any]:
+        """The exact coefficients of the columns."""
+        scale: NDArray[Any] = np.array([(row.gain, row.loss) for row in self.rows], integer_type(self.largest))
+        return np.subtract(scale[:, :1] * self.yes[:, columns], scale[:, 1:] * self.no[:, columns])
+
+    def weights(self, multipliers: Sequence[Any], price: Any = 0) -> dict[int, Any]:
+        """The gain of a world, less `price` times its cost, as a weight for each literal."""
+        weights = {self.cost: -price}
+        for row, multiplier in zip(self.rows, multipliers, strict=True):
+            if multiplier:
+                weights[row.yes] = weights.get(row.yes, 0) + multiplier * row.gain
+                weights[row.no] = weights.get(row.no, 0) - multiplier * row.loss
+        return {literal: weight for literal, weight in weights.items() if weight and literal != FALSE}
+
+    def generate(self, multipliers: Sequence[int], price: int, like: Sequence[int]) -> bool:
+        """Add a world with a positive gain, in variants that follow the columns `like`. False proves there is none."""
+        world = None if self.pricer is None else self.pricer.gainful(self.weights(multipliers, price), self.hard)
+        if world is None:
+            return False
+        self.add(self._variants(world, like[:_VARIANTS]))
+        return True
+
+    def _variants(self, world: World, like: Sequence[int]) -> Pool:
+        others = like and any(atom not in world for atom in self.pool.values)
+        worlds = self.pool.take(self.positions[list(like)]) if others else Pool(self.pool.circuit, count=1)
+        worlds.values.update({atom: worlds.everywhere * value for atom, value in world.items()})
+        return worlds
+
+    def solution(self, masses: Mapping[int, Fraction]) -> Solution:
+        """`masses` are by column."""
+        cost = sum((mass for column, mass in masses.items() if self.costs[column]), Fraction(0))
+        return Solution({int(self.positions[column]): mass for column, mass in masses.items() if mass}, cost)
+
+    def needed_hard(self, refutation: Refutation, given: Sequence[int]) -> list[int]:
+        """Hard literals which, with those `given`, rule out each world that the refutation does not hold of."""
+        weights, hard = self.weights(refutation.multipliers), [*dict.fromkeys(self.hard)]
+        needed: list[int] = []
+        if set(hard) <= set(given):
+            return needed
+        pricer = self.pricer or Pricer(self.pool.circuit)
+        while (world := pricer.gainful(weights, [*given, *needed])) is not None:
+            holds = self._variants(world, []).bits(hard)[:, 0]
+            needed.append(hard[int(holds.argmin())])
+        return needed
