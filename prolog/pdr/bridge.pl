@@ -102,7 +102,11 @@ within_time(none, Goal) :-
     !,
     once(Goal).
 within_time(Limit, Goal) :-
-    Seconds is float(Limit),
+    (   number(Limit), Limit >= 0
+    ->  Seconds is float(min(Limit, 1.0e9))
+    ;   format(string(Cause), "~p is no time limit", [Limit]),
+        throw(error(pdr_input(said(Cause, "give a number of seconds, such as 10")), none))
+    ),
     setup_call_cleanup(
         (   python('pdr_lp.budget':set_limit(Seconds), _),
             alarm(Seconds, out_of_time, Alarm, [install(false)])

@@ -1,0 +1,199 @@
+:- module(pdr,
+          [ tight/3,                    % ?Query, +Evidence, -Interval
+            tight/4,                    % ?Query, +Evidence, -Interval, +Options
+            entails/2,                  % ?Belief, +Evidence
+            entails/3,                  % ?Belief, +Evidence, +Options
+            verdict/3,                  % ?Belief, +Evidence, -Verdict
+            verdict/4,                  % ?Belief, +Evidence, -Verdict, +Options
+            why/3,                      % ?Query, +Evidence, -Explanation
+            why/4,                      % ?Query, +Evidence, -Explanation, +Options
+            z_partition/1,              % -Levels
+            z_partition/2,              % -Levels, +Options
+            consistent/0,
+            consistent/1,               % +Options
+            tolerated/3,                % +Default, +Defaults, +Options
+            admissible_ordering/2,      % ?Pairs, +Options
+            load_theory/2,              % +File, -Theory
+            facts_theory/2              % +Facts, -Theory
+          ]).
+:- use_module(library(error)).
+:- use_module(pdr/calls).
+:- use_module(pdr/messages).
+:- use_module(pdr/language/printer).
+:- autoload('pdr/defaults', [ partition_terms/3, consistent_terms/2, tolerated_terms/4, ordering_terms/3 ]).
+
+/** <module> Probabilistic default reasoning
+
+State rules that have exceptions, with rough numbers, and ask what follows for
+one case:
+
+```
+:- use_module(library(pdr)).
+
+strict(bird | penguin).
+default(legs | bird,    [0.95, 1]).
+default(fly  | bird,    [0.9, 0.95]).
+default(fly  | penguin, [0, 0.05]).
+
+?- tight(fly, penguin, Interval).
+Interval = [0, 1r20].
+?- entails(prob(legs, [0.9, 1]), penguin).
+true.
+```
+
+The more specific default about flying overrides the general one, and legs are
+still inherited. Every bound is exact.
+
+Predicates take these options:
+
+  - under(?Semantics)
+    One of `zero`, `one`, `z`, `lex`, `w`, `ce` (the default) and, for a network,
+    `bayes`. Unbound, it enumerates those that apply.
+  - theory(+Theory)
+    From load_theory/2 or facts_theory/2. Without it, the theory is the calling
+    module's own strict, default, variable, case and cpt clauses, as they stand.
+  - time_limit(+Seconds)
+  - vacuous(+Boolean)
+    Whether impossible evidence entails everything. By default it is an error.
+  - notes(-Notes)
+    A list of note(Kind, Text). Without it, an unknown proposition is a warning.
+
+Variables in a query range over the propositions of the theory, and case(Name)
+in evidence over its cases. Ground calls leave no choice point. Bad input and
+limits throw error(_, _) terms that print_message/2 explains.
+*/
+
+:- module_transparent
+    tight/3, tight/4, entails/2, entails/3, verdict/3, verdict/4, why/3, why/4, z_partition/1, z_partition/2,
+    consistent/0, consistent/1, tolerated/3, admissible_ordering/2.
+
+%!  tight(+Query, +Evidence, -Interval) is det.
+%!  tight(?Query, +Evidence, -Interval, +Options) is nondet.
+%
+%   Interval is the tightest `[Lower, Upper]` that follows for the conditional
+%   Query, or `empty(impossible_evidence)` or `empty(impossible_condition)`.
+
+tight(Query, Evidence, Interval) :-
+    tight(Query, Evidence, Interval, []).
+
+tight(Query, Evidence, Interval, Options) :-
+    context_module(Module),
+    asked(Module, conditional, answer, Query, Evidence, Options, _, answer(Result, _, _)),
+    (   Result = interval(Lower, Upper)
+    ->  Interval = [Lower, Upper]
+    ;   Interval = Result
+    ).
+
+%!  entails(+Belief, +Evidence) is semidet.
+%!  entails(?Belief, +Evidence, +Options) is nondet.
+%
+%   Belief holds in every model that the semantics chooses for Evidence.
+%
+%   @error pdr_impossible_evidence(Text) if there is none, unless vacuous(true).
+
+entails(Belief, Evidence) :-
+    entails(Belief, Evidence, []).
+
+entails(Belief, Evidence, Options) :-
+    context_module(Module),
+    asked(Module, claim, entailment, Belief, Evidence, Options, Given, answer(verdict(Verdict), _, _)),
+    (   Verdict \== impossible
+    ->  Verdict == yes
+    ;   memberchk(vacuous(true), Options)
+    ->  true
+    ;   belief_text(Given, Text),
+        throw(error(pdr_impossible_evidence(Text), _))
+    ).
+
+%!  verdict(+Belief, +Evidence, -Verdict) is det.
+%!  verdict(?Belief, +Evidence, -Verdict, +Options) is nondet.
+%
+%   Verdict is `yes` if Belief is entailed, `no` if its negation is, `unknown`
+%   if neither is, and `impossible` if Evidence leaves no model.
+
+verdict(Belief, Evidence, Verdict) :-
+    verdict(Belief, Evidence, Verdict, []).
+
+verdict(Belief, Evidence, Verdict, Options) :-
+    context_module(Module),
+    asked(Module, claim, answer, Belief, Evidence, Options, _, answer(verdict(Found), _, _)),
+    Verdict = Found.
+
+%!  why(+Query, +Evidence, -Explanation:dict) is det.
+%!  why(?Query, +Evidence, -Explanation:dict, +Options) is nondet.
+%
+%   Explanation gives the reasons for the answer to Query, a conditional or a
+%   belief. `print_message(information, pdr(Explanation))` puts them into words.
+
+why(Query, Evidence, Explanation) :-
+    why(Query, Evidence, Explanation, []).
+
+why(Query, Evidence, Explanation, Options) :-
+    context_module(Module),
+    asked(Module, any, why, Query, Evidence, Options, _, answer(_, _, Found)),
+    Explanation = Found.
+
+%!  z_partition(-Levels) is det.
+%!  z_partition(-Levels, +Options) is det.
+%
+%   Levels are lists of `default(Conditional, [Lower, Upper])`, most general first.
+%
+%   @error pdr_inconsistent(Kind, Facts) if there is no z-partition.
+
+z_partition(Levels) :-
+    z_partition(Levels, []).
+
+z_partition(Levels, Options) :-
+    context_module(Module),
+    options_theory(Module, Options, Theory),
+    partition_terms(Theory, Options, Levels).
+
+%!  consistent is semidet.
+%!  consistent(+Options) is semidet.
+%
+%   The strict facts have a model, and the defaults have a z-partition.
+
+consistent :-
+    consistent([]).
+
+consistent(Options) :-
+    context_module(Module),
+    options_theory(Module, Options, Theory),
+    consistent_terms(Theory, Options).
+
+%!  tolerated(+Default, +Defaults:list, +Options) is semidet.
+%
+%   The strict facts of the theory and Defaults have a model that verifies
+%   Default. All are written as `default/1` or `default/2` facts.
+
+tolerated(Default, Defaults, Options) :-
+    context_module(Module),
+    options_theory(Module, Options, Theory),
+    tolerated_terms(Theory, Options, Default, Defaults).
+
+%!  admissible_ordering(+Pairs, +Options) is semidet.
+%!  admissible_ordering(-Pairs, +Options) is multi.
+%
+%   Pairs holds `Low-High` for defaults of the theory, and its transitive closure
+%   is an admissible priority ordering. Every admissible ordering contains one
+%   of those that are enumerated.
+
+admissible_ordering(Pairs, Options) :-
+    context_module(Module),
+    options_theory(Module, Options, Theory),
+    ordering_terms(Theory, Options, Pairs).
+
+%!  load_theory(+File, -Theory) is det.
+%
+%   Theory holds the facts of a `.pl`, `.cl` or `.bif` file, read as data.
+
+load_theory(File, Theory) :-
+    must_be(text, File),
+    atom_string(Path, File),
+    own_theory(file(Path), Theory).
+
+%!  facts_theory(+Facts:list, -Theory) is det.
+
+facts_theory(Facts, Theory) :-
+    must_be(list, Facts),
+    own_theory(terms(Facts), Theory).
