@@ -1,0 +1,19 @@
+"""Exact probabilistic default reasoning from Prolog facts."""
+
+from pdr_lp.errors import ImpossibleEvidence, InconsistentTheory, InputError, LimitExceeded, PdrError
+from pdr_lp.results import Answer, Conflict, Explanation, Fact, Query
+from pdr_lp.theory import Theory
+
+__all__ = [
+    "Answer",
+    "Conflict",
+    "Explanation",
+    "Fact",
+    "ImpossibleEvidence",
+    "InconsistentTheory",
+    "InputError",
+    "LimitExceeded",
+    "PdrError",
+    "Query",
+    "Theory",
+]

@@ -1,0 +1,3 @@
+from pdr_lp.cli import main
+
+main()

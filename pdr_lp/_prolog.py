@@ -1,0 +1,78 @@
+"""The one way from Python to Prolog. `prolog/pdr/python.pl` answers the requests."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pdr_lp import errors
+
+_OLDEST_PROLOG = 90112
+
+_lock = threading.RLock()
+_janus: Any = None
+_loaded: set[str] = set()
+
+# The garbage collector can run anywhere, even inside janus, so dropped theories wait here for the next request.
+dropped: deque[Any] = deque()
+
+
+def library() -> Path:
+    """The folder that holds `pdr.pl`: inside an installed package, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "prolog" if (package / "prolog").is_dir() else package.parent / "prolog"
+
+
+def janus() -> Any:
+    """The janus module, with `library(pdr)` on its search path."""
+    global _janus
+    with _lock:
+        if _janus is None:
+            _janus = _start()
+    return _janus
+
+
+def _start() -> Any:
+    advice = "install SWI-Prolog 9.1.12 or later, then run `pip install --force-reinstall --no-cache-dir janus-swi`"
+    try:
+        module = import_module("janus_swi")
+    except (ImportError, RuntimeError) as failure:
+        raise errors.PdrError(f"SWI-Prolog cannot be started ({failure}): {advice}") from None
+    if module.apply_once("system", "current_prolog_flag", "version") < _OLDEST_PROLOG:
+        raise errors.PdrError(f"this SWI-Prolog is too old: {advice}")
+    module.query_once("asserta(user:file_search_path(library, Folder))", {"Folder": str(library())})
+    if threading.current_thread() is threading.main_thread():
+        module.heartbeat(20_000)
+    return module
+
+
+def request(name: str, *arguments: object, module: str = "python") -> Any:
+    """Ask `handle/3` of `prolog/pdr/python.pl`, or a clause that `module`, in the same folder, adds to it."""
+    if module not in _loaded:
+        with _lock:
+            for needed in ("python", module):
+                janus().query_once("use_module(File, [])", {"File": str(library() / "pdr" / f"{needed}.pl")})
+                _loaded.add(needed)
+    while dropped:
+        try:
+            handle = dropped.popleft()
+        except IndexError:  # another thread took it
+            break
+        _call("free", [handle])
+    return _call(name, list(arguments))
+
+
+def _call(name: str, arguments: list[object]) -> Any:
+    try:
+        status, value = _janus.apply_once("pdr_python", "request", name, arguments)
+    except UnicodeError:
+        raise errors.InputError("the text holds bytes that are not characters") from None
+    if status == "ok":
+        return value
+    if status == "interrupted":
+        raise KeyboardInterrupt
+    kind, cause, hint, place = value
+    raise getattr(errors, kind)(cause, *place, hint=hint)

@@ -1,0 +1,51 @@
+"""The `pdr` command. Each subcommand has a module of its name, which is imported only when it is needed."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+
+import click
+
+from pdr_lp.errors import LimitExceeded, PdrError
+
+_COMMANDS = ("ask", "check", "prolog", "convert")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"pdr_lp.cli.{cmd_name}").command
+        return command
+
+
+@click.group("pdr", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pdr-lp", message="pdr-lp %(version)s")
+def _pdr() -> None:
+    """Exact probability intervals from rules with exceptions."""
+
+
+def exit_status(error: PdrError) -> int:
+    return 3 if isinstance(error, LimitExceeded) else 1
+
+
+def main() -> None:
+    # Names that the terminal cannot encode are still shown.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        status = _pdr.main(prog_name="pdr", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("interrupted", err=True)
+        status = 130
+    except PdrError as error:
+        click.echo(f"error: {error}", err=True)
+        status = exit_status(error)
+    sys.exit(status)

@@ -1,0 +1,109 @@
+"""pdr ask"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+import click
+
+from pdr_lp import Answer, Explanation, InputError, Query, Theory
+from pdr_lp.cli import options
+from pdr_lp.progress import status_line
+
+
+@click.command("ask")
+@options.theory_file
+@click.argument("query", required=False)
+@click.option("--given", metavar="EVIDENCE", help="What is known about the case.")
+@click.option(
+    "--under",
+    type=click.Choice([*options.SEMANTICS, "all"], case_sensitive=False),
+    help="The semantics. The default is ce, or bayes for a network.",
+)
+@click.option("--queries", type=options.FILE, metavar="FILE", help="Decide the conditionals of a .clq or .cl file.")
+@click.option("--why", is_flag=True, help="Give the reasons as well.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@options.time_limit
+def command(
+    file: str,
+    query: str | None,
+    given: str | None,
+    under: str | None,
+    queries: str | None,
+    why: bool,
+    as_json: bool,
+    time_limit: float | None,
+) -> None:
+    """Answer QUERY, or else the query facts of FILE.
+
+    A conditional such as 'ill | positive' gets its tightest interval. A belief such as
+    'prob(fly, [0, 0.1])' gets a verdict: yes, no, unknown or impossible.
+    """
+    if queries is not None and (query is not None or given is not None):
+        raise click.UsageError("--queries goes with neither QUERY nor --given")
+    with status_line():
+        theory = Theory.load(file)
+    classical = _conditionals(file, query, given, queries)
+    said: set[str] = set()
+    for each in classical or _asked(theory, file, query, given):
+        for semantics in _semantics(theory, each, under, time_limit):
+            ask = theory.why if why else theory.ask
+            with status_line():
+                result = ask(each.query, each.given, semantics, time_limit)
+            if classical:
+                result = _vacuously(result)
+            click.echo(json.dumps(result.as_dict()) if as_json else f"{result}\n" if why else str(result))
+            for note in [] if as_json else _answer(result).notes:
+                if note not in said:
+                    said.add(note)
+                    click.echo(f"note: {note}", err=True)
+
+
+def _conditionals(file: str, query: str | None, given: str | None, queries: str | None) -> list[Query]:
+    """Queries in .cl form. (B|A) claims that B is certain, given A."""
+    from pdr_lp.formats import cl
+
+    if queries is not None:
+        found = cl.queries(queries)
+        if not found:
+            raise InputError("the file holds no conditional", queries)
+    else:
+        found = []
+    return [Query(f"prob({each.consequent}, 1)", each.antecedent, None) for each in found]
+
+
+def _asked(theory: Theory, file: str, query: str | None, given: str | None) -> list[Query]:
+    if query is not None:
+        return [Query(query, given or "true", None)]
+    if not theory.queries:
+        raise InputError("there is nothing to ask", file, hint="give a query after the file, or add query facts to it")
+    if given is None:
+        return theory.queries
+    extra = given.strip().removesuffix(".")
+    return [
+        replace(each, given=extra if each.given == "true" else f"({each.given}), ({extra})") for each in theory.queries
+    ]
+
+
+def _semantics(theory: Theory, query: Query, under: str | None, time_limit: float | None) -> Iterator[str | None]:
+    if under != "all":
+        yield under or query.under
+        return
+    with status_line():
+        names = theory.applicable(query.given, time_limit)
+    yield from names
+    if not theory.consistent():
+        # It has had the answers that it can give. This raises the reason why there are no more.
+        theory.z_partition(time_limit)
+
+
+def _answer(result: Answer | Explanation) -> Answer:
+    return result if isinstance(result, Answer) else result.answer
+
+
+def _vacuously(result: Answer | Explanation) -> Answer | Explanation:
+    if isinstance(result, Explanation):
+        return replace(result, answer=_answer(_vacuously(result.answer)))
+    return replace(result, verdict="yes") if result.verdict == "impossible" else result

@@ -1,0 +1,130 @@
+"""What a theory answers."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Literal
+
+Verdict = Literal["yes", "no", "unknown", "impossible"]
+Number = int | float | Fraction | Decimal | str
+
+# What a comparison allows an answer that is a float.
+_FLOAT_SLACK = 1e-9
+
+
+@dataclass(frozen=True)
+class Fact:
+    """`id` is its position in the theory. A default also has a `number` among the defaults, and a `rank`."""
+
+    id: int
+    kind: str
+    text: str
+    file: str | None
+    line: int | None
+    number: int | None
+    rank: int | None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """No case that meets the condition of `defaults` satisfies all `members`, so one of those ranks lower."""
+
+    defaults: list[Fact]
+    members: list[Fact]
+
+
+@dataclass(frozen=True)
+class Query:
+    """A `query` fact. `under` is None if it names no semantics."""
+
+    query: str
+    given: str
+    under: str | None
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The question as it was understood, and an interval, the reason why there is none, or for a claim a verdict."""
+
+    query: str
+    given: str
+    under: str
+    notes: list[str]
+    lower: Fraction | float | None = None
+    upper: Fraction | float | None = None
+    empty: Literal["impossible_evidence", "impossible_condition"] | None = None
+    verdict: Verdict | None = None
+    rounded: tuple[str, str] | None = field(default=None, repr=False)
+    """The bounds to six significant digits: outward if they are exact, and to the nearest if they are floats."""
+
+    def at_least(self, bound: Number) -> bool:
+        """Whether the whole interval is at or above `bound`, taken as written. False if there is no interval."""
+        return self.lower is not None and self.lower + _slack(self.lower) >= _as_written(bound)
+
+    def at_most(self, bound: Number) -> bool:
+        """Whether the whole interval is at or below `bound`, taken as written. False if there is no interval."""
+        return self.upper is not None and self.upper - _slack(self.upper) <= _as_written(bound)
+
+    @property
+    def question(self) -> str:
+        return self.query if self.given == "true" else f"{self.query} given {self.given}"
+
+    @property
+    def result(self) -> str:
+        """The answer alone, as text."""
+        if self.rounded is None:
+            return self.verdict or f"empty ({str(self.empty).replace('_', ' ')})"
+        low, high = self.rounded
+        if isinstance(self.lower, float):
+            return low if low == high else f"[{low}, {high}]"
+        short = self.lower == self.upper and low != high and len(str(self.lower)) < 20
+        return f"[{low}, {high}]" + (f" (exactly {self.lower})" if short else "")
+
+    def __str__(self) -> str:
+        return f"{self.question} under {self.under}: {self.result}"
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `pdr ask --json` prints."""
+        bounds = [None if bound is None else float(bound) for bound in (self.lower, self.upper)]
+        exact = [_fraction_text(bound) for bound in (self.lower, self.upper) if isinstance(bound, Fraction)]
+        record = {"query": self.query, "given": self.given, "under": self.under, "lower": bounds[0], "upper": bounds[1]}
+        verdict = {"verdict": self.verdict} if self.verdict else {}
+        return {**record, "exact": exact or None, "empty": self.empty, **verdict, "notes": self.notes}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """An answer with its reasons: as `lines` of text, and as the `details` that docs/explanations.md lists."""
+
+    answer: Answer
+    lines: list[str]
+    details: dict[str, Any]
+
+    def __str__(self) -> str:
+        return "\n".join([str(self.answer), *self.lines])
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `pdr ask --why --json` prints. Exact numbers are fraction strings."""
+        return {**self.answer.as_dict(), "why": json.loads(json.dumps(self.details, default=_fraction_text))}
+
+
+def _fraction_text(number: Fraction) -> str:
+    # Decimal writes out integers of any length, which str refuses.
+    top, bottom = Decimal(number.numerator), Decimal(number.denominator)
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def _slack(bound: Fraction | float) -> float:
+    return _FLOAT_SLACK if isinstance(bound, float) else 0
+
+
+def _as_written(number: Number) -> Fraction:
+    return Fraction(f"{number:.15g}" if isinstance(number, float) else number)

@@ -1,0 +1,158 @@
+"""The Python API."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from fractions import Fraction
+from typing import Any
+
+from pdr_lp import _prolog
+from pdr_lp.errors import InputError
+from pdr_lp.results import Answer, Conflict, Explanation, Fact, Query, Verdict
+
+# The details of an explanation that hold exact numbers, of which janus turns the whole ones into `int`.
+_EXACT_KEYS = frozenset({"lower", "upper", "value", "probability", "reached"})
+
+
+class Theory:
+    """Strict facts and defaults, or a network. A theory never changes, and threads may share it.
+
+    Queries and evidence are text in the language of theory files. `under` names a semantics, and None
+    stands for the theory's default. `time_limit` is in seconds, past which `LimitExceeded` is raised.
+    """
+
+    def __init__(self, handle: Any) -> None:
+        """Use `load` or `parse`."""
+        self._handle = handle
+        weakref.finalize(self, _prolog.dropped.append, handle)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Theory:
+        """Read a `.pl`, `.cl` or `.bif` file. It is data: its rules can reach nothing outside it."""
+        return cls(_prolog.request("load", os.fspath(path)))
+
+    @classmethod
+    def parse(cls, text: str, name: str = "<text>") -> Theory:
+        """Read facts from `text`. Messages give `name` as its file."""
+        return cls(_prolog.request("parse", _text(text, "theory"), name))
+
+    def tight(
+        self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+    ) -> Answer:
+        """The tightest interval that follows for the conditional `query`."""
+        return self._ask("conditional", "answer", query, given, under, time_limit)[0]
+
+    def entails(
+        self,
+        belief: str,
+        given: str | None = "true",
+        under: str | None = None,
+        time_limit: float | None = None,
+        vacuous: bool = False,
+    ) -> bool:
+        """Whether `belief` follows. Evidence that leaves no model raises `ImpossibleEvidence`, unless `vacuous`."""
+        answer = self._ask("claim", "entailment", belief, given, under, time_limit)[0]
+        if answer.verdict == "impossible" and not vacuous:
+            _prolog.request("refuse_evidence", answer.given)
+        return answer.verdict in ("yes", "impossible")
+
+    def verdict(
+        self, belief: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+    ) -> Verdict:
+        """`yes`, `no` (the negation follows), `unknown`, or `impossible` (the evidence leaves no model)."""
+        return self._ask("claim", "answer", belief, given, under, time_limit)[0].verdict or "unknown"
+
+    def ask(
+        self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+    ) -> Answer:
+        """A verdict if `query` holds `prob`, and otherwise the tightest interval."""
+        return self._ask("any", "answer", query, given, under, time_limit)[0]
+
+    def why(
+        self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+    ) -> Explanation:
+        """What `ask` answers, with the reasons."""
+        answer, (details, lines) = self._ask("any", "why", query, given, under, time_limit)
+        return Explanation(answer, lines, _with_fractions(details))
+
+    def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
+        """The semantics that answer for this evidence."""
+        return list(self._request("applicable", _evidence(given), time_limit))
+
+    def consistent(self, time_limit: float | None = None) -> bool:
+        """Whether the strict facts have a model and the defaults a z-partition."""
+        return bool(self._request("consistent", time_limit))
+
+    def z_partition(self, time_limit: float | None = None) -> list[list[Fact]]:
+        """The defaults by rank, most general first. `InconsistentTheory` names the facts that prevent it."""
+        return [_facts(level) for level in self._request("partition", time_limit)]
+
+    def conflicts(self, time_limit: float | None = None) -> list[Conflict]:
+        """The conflicts that give the defaults above rank 0 their ranks."""
+        return [Conflict(_facts(above), _facts(members)) for above, members in self._request("conflicts", time_limit)]
+
+    def priorities(self, time_limit: float | None = None) -> list[tuple[Fact, Fact]]:
+        """Pairs (lower, higher) that every admissible ordering has, less those that follow by transitivity."""
+        return [(Fact(**low), Fact(**high)) for low, high in self._request("priorities", time_limit)]
+
+    def check(self, time_limit: float | None = None) -> list[str]:
+        """Notes on facts that probably do not say what was meant. Raises `InconsistentTheory`."""
+        return list(self._request("review", time_limit))
+
+    @property
+    def semantics(self) -> list[str]:
+        """The semantics of this kind of theory. The last is the default."""
+        return list(self._request("semantics"))
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Every fact in order, with those that rules made."""
+        return _facts(self._request("facts"))
+
+    @property
+    def propositions(self) -> list[str]:
+        return list(self._request("propositions"))
+
+    @property
+    def queries(self) -> list[Query]:
+        return [
+            Query(query, given, None if under == "default" else under, *place)
+            for query, given, under, place in self._request("queries")
+        ]
+
+    def _request(self, name: str, *arguments: object) -> Any:
+        return _prolog.request(name, self._handle, *arguments)
+
+    def _ask(
+        self, form: str, want: str, query: str, given: str | None, under: str | None, time_limit: float | None
+    ) -> tuple[Answer, Any]:
+        semantics = "default" if under is None else _text(under, "semantics")
+        reply = self._request("ask", form, want, _text(query, "query"), _evidence(given), semantics, time_limit)
+        why = reply.pop("why")
+        return Answer(**_with_fractions(reply)), why
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"the {what} must be text, not {type(value).__name__}")
+    return value
+
+
+def _evidence(given: str | None) -> str:
+    return "true" if given is None else _text(given, "evidence").strip() or "true"
+
+
+def _facts(records: list[dict[str, Any]]) -> list[Fact]:
+    return [Fact(**record) for record in records]
+
+
+def _with_fractions(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_fractions(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: Fraction(item) if key in _EXACT_KEYS and type(item) is int else _with_fractions(item)
+        for key, item in value.items()
+    }
