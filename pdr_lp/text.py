@@ -13,7 +13,7 @@ from typing import IO, TextIO, cast
 
 from pdr_lp.errors import InputError, LimitExceeded
 
-MAX_CHARACTERS = 64_000_000
+MAX_CHARACTERS = 32_000_000
 _BLOCK = 1 << 16
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 

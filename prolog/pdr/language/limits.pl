@@ -16,13 +16,14 @@ size of a file, is applied where bytes are read, in `pdr_lp/text.py`.
 %!  limit(?Name, ?Most) is nondet.
 
 limit(nesting,          1_000).         % brackets or connectives inside each other
+limit(clause_length,    4_000_000).     % characters in one fact, rule or query
 limit(digits,           10_000).        % in one number, the zeros of its exponent included
 limit(prob_terms,       10_000).        % in one belief
 limit(term_size,        1_000_000).     % parts of one belief, or of one fact that a program or rule made
 limit(generated_facts,  500_000).       % by all the rules of a file
 limit(rule_inferences,  30_000_000).
 limit(rule_seconds,     10).            % of processor time, for rules whose single steps are slow
-limit(rule_megabytes,   512).           % of stacks, and again of tables
+limit(rule_megabytes,   256).           % of stacks, and again of tables
 limit(rule_characters,  50_000_000).    % in all the names that rules build
 
 %!  within_limit(+Name, +Amount) is det.

@@ -1,6 +1,8 @@
 :- module(pdr_pure,
           [ pure/2,                     % ?Name, ?Arity
             higher_order/1,             % ?Modes
+            evaluates/2,                % +Goal, -Expressions
+            pure_expressions/1,         % +Expressions
             builds_text/2               % ?Name, ?Arity
           ]).
 :- use_module(library(apply)).
@@ -34,7 +36,7 @@ pure_names(1, [ var, nonvar, atom, number, integer, float, rational, atomic, com
                 ground, is_set
               ]).
 pure_names(2, [ =, \=, ==, \==, @<, @>, @=<, @>=, =@=, \=@=, =.., dif, copy_term, term_variables, subsumes_term,
-                unify_with_occurs_check, is, <, >, =<, >=, =:=, =\=, succ, atom_length, string_length, char_type,
+                unify_with_occurs_check, succ, atom_length, string_length, char_type,
                 code_type, length, member, memberchk, append, last, reverse, permutation, flatten, sum_list, sumlist,
                 max_list, min_list, max_member, min_member, list_to_set, subset, same_length, clumped, prefix, msort,
                 sort, keysort, pairs_keys, pairs_values, transpose_pairs, group_pairs_by_key, list_to_ord_set,
@@ -83,6 +85,31 @@ higher_order(exclude(1, ?, ?)).
 higher_order(partition(1, ?, ?, ?)).
 higher_order(convlist(2, ?, ?)).
 
+%!  evaluates(+Goal, -Expressions:list) is semidet.
+%
+%   Goal is arithmetic, and pure if its Expressions are.
+
+evaluates(Goal, Expressions) :-
+    Goal =.. [Name|Expressions],
+    Expressions = [_, _],
+    memberchk(Name, [is, <, >, =<, >=, =:=, =\=]).
+
+%!  pure_expressions(+Expressions:list) is det.
+%
+%   Refuses the functions that would give a file another meaning on each load, and one that cannot be stopped.
+
+pure_expressions([]).
+pure_expressions([Expression|Expressions]) :-
+    (   callable(Expression)
+    ->  ( atom(Expression) -> Name = Expression, Inner = [] ; compound_name_arguments(Expression, Name, Inner) ),
+        (   memberchk(Name, [random, random_float, cputime, realtime, powm])
+        ->  mistake(forbidden_function(Name))
+        ;   pure_expressions(Inner)
+        )
+    ;   true
+    ),
+    pure_expressions(Expressions).
+
 %!  builds_text(?Name, ?Arity) is nondet.
 %
 %   Atoms live outside the stacks and their limit, so these predicates are called through metered/1.
@@ -128,10 +155,11 @@ charge(Term) :-
 
 % format/3 can also write to streams, call goals and repeat a character without end.
 plain_format(Goal) :-
-    (   Goal = format(Sink, Format, _),
+    (   Goal = format(Sink, Format, Arguments),
         \+ ( nonvar(Sink),
              ( Sink = atom(_) ; Sink = string(_) ),
              ( atom(Format) ; string(Format) ),
+             ( atomic(Arguments) ; is_list(Arguments), maplist(atomic, Arguments) ),
              split_string(Format, "~", "", [_|Directives]),
              forall(member(Directive, Directives), ( string_code(1, Directive, Code), memberchk(Code, `wadq`) ))
            )

@@ -3,12 +3,13 @@
             text_clauses/3,             % +Text, +File, -Clauses
             all_bound/2                 % +Term, +Names
           ]).
+:- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).
 :- use_module(operators).
-:- autoload(scanner, [bracket_depth/2, odd_literal/2, syntax_mistake/5]).
+:- autoload(scanner, [odd_literal/2, safe_to_parse/1, syntax_mistake/5]).
 
 /** <module> From text to terms whose numbers are exact
 
@@ -24,19 +25,17 @@ what it would run or crash on.
 %   Term is the one ground term in Text, whose final full stop is optional.
 %   What, such as `query`, stands for the file in the place of a mistake.
 
-text_term(Text0, What, Term) :-
-    split_string(Text0, "", " \t\r\n", [Trimmed]),
-    (   sub_string(Trimmed, Before, 1, 0, ".")
-    ->  sub_string(Trimmed, 0, Before, _, Text)
-    ;   Text = Trimmed
+text_term(Text, What, Term) :-
+    normalize_space(string(Trimmed), Text),
+    (   memberchk(Trimmed, ["", "."])
+    ->  Clauses = []
+    ;   ( sub_string(Text, _, _, _, "%") ; sub_string(Text, _, _, _, "*/") )
+    ->  commented_clauses(Text, What, Clauses)
+    ;   sub_string(Trimmed, _, 1, 0, ".")
+    ->  text_clauses(Text, What, Clauses)
+    ;   string_concat(Text, " .", Closed),
+        text_clauses(Closed, What, Clauses)
     ),
-    (   Text == ""
-    ->  mistake(nothing_written(What), none)
-    ;   string_concat(Text, "\n.", Closed)
-    ),
-    catch(text_clauses(Closed, What, Clauses),
-          error(pdr_input(Mistake), Place0),
-          stop_before_comment(Text, What, Clauses, Mistake, Place0)),
     (   Clauses = [clause(Term0, Names, Place)]
     ->  placed(Place, all_bound(Term0, Names)),
         Term = Term0
@@ -45,9 +44,10 @@ text_term(Text0, What, Term) :-
     ;   mistake(nothing_written(What), none)
     ).
 
-% In "fly. % why not", the full stop that we added was one too many.
-stop_before_comment(Text, What, Clauses, Mistake, Place) :-
-    catch(text_clauses(Text, What, Clauses), error(pdr_input(_), _), mistake(Mistake, Place)).
+% A comment may follow the full stop, or stand where it was left out.
+commented_clauses(Text, What, Clauses) :-
+    string_concat(Text, "\n.", Closed),
+    catch(text_clauses(Text, What, Clauses), error(pdr_input(_), _), text_clauses(Closed, What, Clauses)).
 
 %!  all_bound(+Term, +Names) is det.
 %
@@ -68,12 +68,26 @@ all_bound(Term, Names) :-
 %   Clauses has a clause(Term, VariableNames, at(File, Line)) for each term of Text.
 
 text_clauses(Text0, File, Clauses) :-
-    text_to_string(Text0, Text),
+    tidied(Text0, Text),
     (   surely_shallow(Text)
     ->  true
     ;   reading(Text, Scout, shallow_clauses(Scout, File))
     ),
     reading(Text, In, clauses(In, Text, File, Clauses)).
+
+% Text that a program read for itself may still have a byte-order mark, or line ends that would not end a comment.
+tidied(Text0, Text) :-
+    text_to_string(Text0, Text1),
+    ( string_concat("\uFEFF", Text2, Text1) -> true ; Text2 = Text1 ),
+    (   sub_string(Text2, _, _, _, "\r")
+    ->  foldl(line_ends, ['\r\n', '\r'], Text2, Text)
+    ;   Text = Text2
+    ).
+
+line_ends(End, Text0, Text) :-
+    atomic_list_concat(Lines, End, Text0),
+    atomic_list_concat(Lines, '\n', Joined),
+    atom_string(Joined, Text).
 
 :- meta_predicate reading(+, -, 0).
 
@@ -93,8 +107,7 @@ shallow_clauses(In, File) :-
         \+ ( Clause == end_of_file, at_end_of_stream(In) )
     ->  \+ surely_shallow(Clause),
         line_count(In, Line),
-        bracket_depth(Clause, Depth),
-        placed(at(File, Line), within_limit(nesting, Depth)),
+        placed(at(File, Line), safe_to_parse(Clause)),
         fail
     ;   !
     ).

@@ -121,7 +121,7 @@ safe(Goal, Module, Safe) :-
     ;   mistake(not_a_goal(Goal))
     ).
 
-safe(Name, Arity, _, Goal, Module, Module:Safe) :-
+safe(Name, Arity, _, Goal, _, Safe) :-
     prefixed(Goal, Safe),
     !,
     ( called(Name, Arity) -> true ; assertz(called(Name, Arity)) ).
@@ -138,14 +138,18 @@ safe(Name, Arity, Arguments, _, Module, Safe) :-
     !,
     Modes =.. [_|ArgumentModes],
     maplist(safe_argument(Module), ArgumentModes, Arguments, SafeArguments),
-    Call =.. [Name|SafeArguments],
     (   memberchk(^, ArgumentModes)
     ->  Safe = pdr_sandbox:grouped(Module, Name, ArgumentModes, Arguments)
-    ;   Safe = pdr_pure:Call
+    ;   Call =.. [Name|SafeArguments],
+        Safe = pdr_pure:Call
     ).
 safe(Name, Arity, _, Goal, _, Safe) :-
     (   pure(Name, Arity)
     ->  Safe = pdr_pure:Goal
+    ;   evaluates(Goal, Expressions)
+    ->  pure_expressions(Expressions),
+        term_variables(Expressions, Later),
+        Safe = (pdr_pure:pure_expressions(Later), system:Goal)
     ;   builds_text(Name, Arity)
     ->  Safe = pdr_pure:metered(Goal)
     ;   findall(Known, ( helper(Known, Arity, _) ; pure(Known, Arity) ), Names),
@@ -167,7 +171,7 @@ control(\+ A, [A], \+ X, [X]).
 
 safe_argument(_, ?, Argument, Argument) :-
     !.
-safe_argument(Module, 0, Goal, Module:Safe) :-
+safe_argument(Module, 0, Goal, pdr_sandbox:rewritten(Module, Safe)) :-
     !,
     safe(Goal, Module, Safe).
 safe_argument(Module, ^, Goal, Safe) :-
@@ -185,7 +189,11 @@ safe_argument(Module, Count, Closure, pdr_sandbox:closure(Module, Closure)) :-
     ;   true
     ).
 
-:- public grouped/4, lambda/4.
+:- public grouped/4, lambda/4, rewritten/2.
+
+% A clause may hold the name of a temporary module only as data, not before a colon.
+rewritten(Module, Safe) :-
+    call(Module:Safe).
 
 % Which variables bagof/3 groups by is known only when it is called.
 grouped(Module, Name, Modes, Arguments) :-

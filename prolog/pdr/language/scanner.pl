@@ -1,10 +1,11 @@
 :- module(pdr_scanner,
-          [ bracket_depth/2,            % +Text, -Depth
+          [ safe_to_parse/1,            % +Text
             odd_literal/2,              % +Literal, +Number
             syntax_mistake/5            % +Error, +Context, +Text, +Start, +File
           ]).
 :- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [last/2, member/2]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(pairs), [pairs_keys/2]).
 :- use_module(limits).
 :- use_module(mistakes).
 
@@ -16,21 +17,31 @@ finds the slip itself among the characters outside quotes and comments.
 
 :- set_prolog_flag(optimise, true).
 
-%!  bracket_depth(+Text, -Depth) is det.
+%!  safe_to_parse(+Text) is det.
 %
-%   Depth is the deepest nesting of brackets in Text, counted no further than just past the limit.
+%   Refuses a clause that is too long, nests its brackets too deep or has too long a number.
 
-bracket_depth(Text, Depth) :-
-    limit(nesting, Most),
-    setup_call_cleanup(open_string(Text, In), deepest(In, Most, 0, 0, Depth), close(In)).
+safe_to_parse(Text) :-
+    string_length(Text, Length),
+    within_limit(clause_length, Length),
+    setup_call_cleanup(open_string(Text, In), measure(In, 0, 0), close(In)).
 
-deepest(In, Most, Now, Deepest0, Deepest) :-
+measure(In, Depth, Digits) :-
     plain_code(In, Code),
-    (   ( Code == -1 ; Deepest0 > Most )
-    ->  Deepest = Deepest0
-    ;   ( brackets(Code, _) -> Next is Now + 1 ; brackets(_, Code) -> Next is Now - 1 ; Next = Now ),
-        Deepest1 is max(Deepest0, Next),
-        deepest(In, Most, Next, Deepest1, Deepest)
+    (   Code == -1
+    ->  true
+    ;   digit(Code)
+    ->  Longer is Digits + 1,
+        within_limit(digits, Longer),
+        measure(In, Depth, Longer)
+    ;   brackets(Code, _)
+    ->  Deeper is Depth + 1,
+        within_limit(nesting, Deeper),
+        measure(In, Deeper, 0)
+    ;   brackets(_, Code)
+    ->  Shallower is Depth - 1,
+        measure(In, Shallower, 0)
+    ;   measure(In, Depth, 0)
     ).
 
 brackets(0'(, 0')).
@@ -193,12 +204,28 @@ slip_here(0'.-At, [Next-_|_], Previous, _, bare_decimal, At) :-
 slip_here(0'%-At, _, Code-_, [_|_], percent, At) :-
     digit(Code).
 slip_here(0'[-At, _, 0')-_, _, bounds_after_bracket, At).
+slip_here(Code-At, Marks, Previous, _, word(Word), At) :-
+    foreign_word([Code|Rest], Word),
+    \+ in_word(Previous),
+    pairs_keys(Ahead, Rest),
+    append(Ahead, _, Marks).
+slip_here(0'!-At, [Next-_|_], _, _, character(!), At) :-
+    integer(Next),
+    ( code_type(Next, csymf) ; Next == 0'( ).
+slip_here(Code-At, Marks, Previous, _, capital_functor, At) :-
+    integer(Code),
+    code_type(Code, upper),
+    \+ in_word(Previous),
+    once(( member(After, Marks), \+ in_word(After) )),
+    After = 0'(-_.
 slip_here(Code-At, _, _, _, character(Char), At) :-
     integer(Code),
     (   Code > 127
     ->  \+ code_type(Code, csym),
         \+ code_type(Code, space),
         Code \== 0xA0
+    ;   memberchk(Code, `~&#`)
+    ->  true
     ;   code_type(Code, cntrl),
         \+ code_type(Code, space)
     ),
@@ -216,6 +243,14 @@ slip_here(Code-At, Marks, _, Open, Slip, At) :-
     ).
 slip_here(stop-_, _, _, [Code-At|_], unclosed(Char), At) :-
     char_code(Char, Code).
+
+foreign_word(`not `, not).
+foreign_word(`and `, and).
+foreign_word(`or `, or).
+
+in_word(Code-_) :-
+    integer(Code),
+    code_type(Code, csym).
 
 next_word(Marks, Code-At) :-
     member(Code-At, Marks),

@@ -119,8 +119,12 @@ slip(bounds_after_bracket, "bounds stand after the closing bracket",
      "put them inside, as in default(fly | bird, [0.9, 1]) or prob(fly | bird, [0.9, 1])").
 slip(missing_stop, "a full stop is missing", "end every fact and rule with a full stop").
 slip(end_of_file, "the text ends inside a fact", "close its brackets and end it with a full stop").
-slip(unclosed(Bracket), ["this ", Bracket, " is not closed before the full stop"], "check that the brackets pair up").
+slip(unclosed(Bracket), ["this ", Bracket, " is never closed"], "check that the brackets pair up").
 slip(unopened(Bracket), ["this ", Bracket, " closes no bracket of its kind"], "check that the brackets pair up").
+slip(capital_functor, "a name before ( starts with a capital", "write it in small letters, as in default(...)").
+slip(word(Word), [Word, " is not an operator of the language"], ["write ", Plain]) :-
+    instead(Words, _, Plain),
+    memberchk(Word, Words).
 slip(braces, "braces have no meaning after a name", "use round brackets").
 slip(end_of_file_in_quoted(_), "a quote is never closed", "an apostrophe inside a quoted name is doubled: 'it''s'").
 slip(end_of_file_in_block_comment, "a /* comment is never closed", "end it with */").
@@ -140,6 +144,10 @@ slip(character(Char), Cause, Hint) :-
         Hint = "delete it, or put the name that holds it in quotes; it may be invisible"
     ).
 
+symbol(0'!, "\\+ a").
+symbol(0'~, "\\+ a").
+symbol(0'&, "(a, b)").
+symbol(0'#, "% before a comment").
 symbol(0x00AC, "\\+ a").
 symbol(0x2227, "(a, b)").
 symbol(0x2228, "(a ; b)").
@@ -208,7 +216,7 @@ words(not_bounds(Term), [t(Term), " is neither a probability nor a pair of bound
     ;   Hint = "write [0.9, 1], 0.95 or 1/3; a rule can work out other amounts with is/2"
     ).
 
-instead([neg, -, \, ~], 1, "\\+ a").
+instead([neg, not, -, \, ~], 1, "\\+ a").
 instead([and, /\, *, ^, &], _, "(a, b)").
 instead([or, \/, +], _, "(a ; b)").
 instead([xor], _, "exactly_one([a, b])").
@@ -273,10 +281,11 @@ words(forbidden_goal(Name/Arity, Near, Namesakes),
       ["a rule calls ", t(Name), "/", Arity, ", which is neither in this theory nor a pure built-in"], Hint) :-
     append(Namesakes, Near, Meant),
     suggestion(Meant, "rules cannot reach files, the shell, Python or other modules", Hint).
+words(forbidden_function(Name), ["a rule may not use the function ", Name], "a theory means the same on every load").
 words(format_use, "a rule may use format/3 only to build a name",
-      "write format(atom(Name), \"x~w\", [N]), with no directives but ~w, ~a, ~d and ~q").
+      "write format(atom(Name), \"x~w\", [N]), with names or numbers, and no directives but ~w, ~a, ~d and ~q").
 words(rule_error(Formal, Predicate), ["a rule stopped", In, ": "|Reason], "check the arguments of its calls") :-
-    ( ground(Predicate), Predicate = Name/Arity -> format(string(In), " in ~w/~w", [Name, Arity]) ; In = "" ),
+    ( ground(Predicate), Predicate = Name/Arity -> format(string(In), " in ~q", [Name/Arity]) ; In = "" ),
     rule_error(Formal, Reason).
 
 rule_error(instantiation_error, ["a variable is not bound yet"]) :- !.
@@ -303,6 +312,7 @@ words(Limit, [Before, count(Most), After], Hint) :-
     limit_words(Limit, Before, After, Hint).
 
 limit_words(nesting, "the input is nested more than ", " deep", "a long (a, b, c, ...) needs no inner brackets").
+limit_words(clause_length, "a fact or query has more than ", " characters", "check for a missing full stop").
 limit_words(digits, "a number has more than ", " digits", none).
 limit_words(prob_terms, "a belief has more than ", " prob terms", none).
 limit_words(term_size, "a term has more than ", " parts", none).
