@@ -1,0 +1,53 @@
+"""Writing a file so that it is never seen half written."""
+
+from __future__ import annotations
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from pdr_lp.errors import InputError
+
+
+@contextmanager
+def atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file whose content replaces that of `path` if the block ends well. Otherwise `path` is untouched.
+
+    Permissions are kept, and a symbolic link goes on pointing to the file. A failure to write raises InputError.
+    """
+    given = Path(path)
+    try:
+        if given.exists() and not given.is_file():
+            # A device or a pipe must not be replaced by a file.
+            with given.open("wb") as file:
+                yield file
+        else:
+            with _replacing(Path(os.path.realpath(given))) as file:
+                yield file
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write the file: {(error.strerror or str(error)).lower()}", os.fspath(path)) from None
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    # A rename needs only the folder's permission, so it would get past a file that is read-only.
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    draft = target.with_name(f".pdr-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
