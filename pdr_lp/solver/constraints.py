@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp.solver.circuit import FALSE, TRUE, Circuit, Formula
 from pdr_lp.solver.pool import FEW_ATOMS, Pool
@@ -14,8 +14,12 @@ from pdr_lp.solver.program import Program, Refutation, Row, Solution
 from pdr_lp.solver.sat import Sat
 from pdr_lp.solver.simplex import solve_exactly
 
+if TYPE_CHECKING:
+    from pdr_lp.solver.crowd import Crowd
+
 # Up to this many rows, exact pivots finish before a call of linprog and its certificate would.
 FEW_ROWS = 24
+MANY_ROWS = 80
 
 _SOME_MASS = Row(TRUE, FALSE, 1, 0, open=True)
 
@@ -35,6 +39,7 @@ class Constraints:
         self.optional: dict[int, Constraint] = {}  # by switch: an input of the circuit that implies `hard`
         self._pool = Pool(self.circuit)
         self._pricer = Pricer(self.circuit)
+        self._crowd: Crowd | None = None
 
     def add(self, wire: Sequence[Any], switch: int | None = None) -> None:
         constraint = self._compile(*wire)
@@ -97,7 +102,7 @@ class Constraints:
                 if core is not None:
                     return [each for each in switches if each in core or each == switch]
         program = self._program(switches, [*rows])
-        outcome = _solve(program)
+        outcome = self._solve(program)
         if isinstance(outcome, Solution):
             return None
         used = {rows.get(row) for row, multiplier in zip(program.rows, outcome.multipliers, strict=True) if multiplier}
@@ -114,13 +119,12 @@ class Constraints:
             if self.sat.conflict([*switches, no, *one_world(rows)]) is None:
                 return Fraction(0)
         condition = Row(self.circuit.literal(phi, self._atom), FALSE, 1, 0, open=True)
-        return _solved(self._program(switches, [*rows, condition], yes)).cost
+        return self._solved(self._program(switches, [*rows, condition], yes)).cost
 
     def distribution(self, switches: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         """A model with few worlds: the probability and the true atoms of each. There must be one."""
-        program = self._program(switches, [*self.rows(switches)])
-        masses = _solved(program).masses
-        total, values = sum(masses.values()), program.pool.values
+        worlds, masses, *_ = self._solved(self._program(switches, [*self.rows(switches)]))
+        total, values = sum(masses.values()), worlds.values
         return [
             (mass / total, [number for number, atom in self.atoms.items() if values.get(atom, 0) >> position & 1])
             for position, mass in masses.items()
@@ -133,6 +137,27 @@ class Constraints:
             model = self.sat.model()
             self._pool.extend(Pool(self.circuit, {atom: int(atom in model) for atom in self.atoms.values()}, 1))
         return core
+
+    def _solve(self, program: Program, crowded: bool = True) -> Solution | Refutation:
+        """By the quickest method that can certify its result. The exact simplex always can."""
+        outcome = None
+        # These are imported late, since importing scipy takes longer than most whole runs.
+        if crowded and len(program.rows) > MANY_ROWS and program.pricer is not None:
+            from pdr_lp.solver.crowd import Crowd
+
+            self._crowd = self._crowd or Crowd()
+            outcome = self._crowd.solve(program, lambda few: self._solve(few, crowded=False))
+        if outcome is None and len(program.rows) > FEW_ROWS:
+            from pdr_lp.solver.generation import solve_by_generation
+
+            outcome = solve_by_generation(program)
+        return outcome or solve_exactly(program)
+
+    def _solved(self, program: Program) -> Solution:
+        outcome = self._solve(program)
+        if isinstance(outcome, Refutation):
+            raise ValueError("the constraints have no model")
+        return outcome
 
     def _hard(self, switches: Iterable[int]) -> list[int]:
         on = (*self.required, *[self.optional[switch] for switch in switches])
@@ -155,21 +180,3 @@ def _encode(sat: Sat, constraint: Constraint, switch: int | None) -> None:
     sat.define(one_world(constraint.rows))
     if constraint.hard != TRUE:
         sat.add([constraint.hard] if switch is None else [constraint.hard, -switch])
-
-
-def _solve(program: Program) -> Solution | Refutation:
-    if len(program.rows) > FEW_ROWS:
-        # Importing scipy takes longer than most whole runs.
-        from pdr_lp.solver.generation import solve_by_generation
-
-        outcome = solve_by_generation(program)
-        if outcome is not None:
-            return outcome
-    return solve_exactly(program)
-
-
-def _solved(program: Program) -> Solution:
-    outcome = _solve(program)
-    if isinstance(outcome, Refutation):
-        raise ValueError("the constraints have no model")
-    return outcome

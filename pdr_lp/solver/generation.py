@@ -7,29 +7,21 @@ fractions and exact pricing has confirmed the multipliers for all worlds.
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linprog
-from scipy.sparse import csc_array
 
-from pdr_lp.budget import interruptibly, seconds_left, tick
+from pdr_lp.budget import tick
 from pdr_lp.solver.certificate import exact_vertex
 from pdr_lp.solver.circuit import FALSE
 from pdr_lp.solver.climbing import climb
+from pdr_lp.solver.highs import ZERO, Optimum, minimise
 from pdr_lp.solver.program import Program, Refutation, Solution
 
 Floats = NDArray[np.float64]
 
-_ZERO = 1e-9
 _CLIMBERS = 256
-
-
-class _Optimum(NamedTuple):
-    value: float
-    masses: Floats
-    multipliers: Floats
 
 
 class _UnconfirmedError(Exception):
@@ -50,7 +42,7 @@ class _Master:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.totals = [row.gain + row.loss for row in program.rows]
-        self.levels = np.array([row.loss / (row.gain + row.loss) for row in program.rows])[:, np.newaxis]
+        self.levels = program.levels[:, np.newaxis]
         self.demand = np.array(program.demand, float)
         self.columns = np.arange(len(program.positions))[-2 * len(self.totals) :]
         self.random = np.random.default_rng(0)
@@ -65,18 +57,18 @@ class _Master:
             optimum, dual = self._minimise(price=1)
             if dual is not None:
                 least = Fraction(sum(y for y, wanted in zip(dual[0], program.demand, strict=True) if wanted), dual[1])
-        solution = program.solution(self._exact_masses(optimum))
+        solution = program.solution(self._exact_masses(optimum), [0] * len(self.totals) if dual is None else dual[0])
         if solution.cost != least:
             raise _UnconfirmedError
         return solution
 
-    def _minimise(self, price: int) -> tuple[_Optimum, tuple[list[int], int] | None]:
+    def _minimise(self, price: int) -> tuple[Optimum, tuple[list[int], int] | None]:
         """Minimise the shortfall (price 0) or the cost (price 1). A positive optimum comes with its exact proof."""
         best = np.inf
         while True:
             tick(f"solving a linear program of {len(self.totals)} rows and {len(self.columns)} worlds")
             optimum = self._restricted(price)
-            if optimum.value < _ZERO:
+            if optimum.value < ZERO:
                 return optimum, None
             support = self.columns[optimum.masses > 0]
             gains = self._gains(optimum, price)
@@ -93,7 +85,7 @@ class _Master:
                 if np.isin(self._signatures(fresh), self._signatures(self.columns)).all():
                     raise _UnconfirmedError
             # Columns leave only after progress, so that the search cannot go round in circles.
-            if optimum.value < best - _ZERO:
+            if optimum.value < best - ZERO:
                 best = optimum.value
                 promising = self.columns[np.argsort(-gains[self.columns])[: len(support) + _CLIMBERS]]
                 self.columns = np.union1d(support, promising)
@@ -110,31 +102,25 @@ class _Master:
         packed = np.ascontiguousarray(np.packbits(bits, axis=0).T)
         return packed.view(f"V{packed.shape[1]}").ravel()
 
-    def _restricted(self, price: int) -> _Optimum:
-        matrix = csc_array(-np.hstack([self._matrix(self.columns), np.full((len(self.totals), 1), 1.0 - price)]))
-        costs = np.append(self.program.costs[self.columns] * float(price), 1.0)
-        options = {
-            "presolve": False,
-            "time_limit": seconds_left(),
-            "primal_feasibility_tolerance": 1e-10,
-            "dual_feasibility_tolerance": 1e-10,
-        }
-        result = interruptibly(lambda: linprog(costs, matrix, -self.demand, method="highs-ds", options=options))
-        if result.status != 0:
+    def _restricted(self, price: int) -> Optimum:
+        """The last column is the shortfall, which is of no use once it has a price."""
+        matrix = np.hstack([self._matrix(self.columns), np.full((len(self.totals), 1), 1.0 - price)])
+        optimum = minimise(np.append(self.program.costs[self.columns] * float(price), 1.0), matrix, self.program.demand)
+        if optimum is None:
             raise _UnconfirmedError
-        return _Optimum(result.fun, result.x[:-1], np.maximum(-result.ineqlin.marginals, 0))
+        return optimum._replace(masses=optimum.masses[:-1])
 
-    def _gains(self, optimum: _Optimum, price: int) -> Floats:
+    def _gains(self, optimum: Optimum, price: int) -> Floats:
         used = np.flatnonzero(optimum.multipliers)
         return np.asarray(optimum.multipliers[used] @ self._matrix(slice(None), used) - self.program.costs * price)
 
     def _gainful(self, gains: Floats) -> NDArray[np.intp]:
         """The best columns that the restricted program lacks, without repeats."""
-        fresh = np.setdiff1d(np.flatnonzero(gains > _ZERO), self.columns)
+        fresh = np.setdiff1d(np.flatnonzero(gains > ZERO), self.columns)
         fresh = fresh[np.unique(self._signatures(fresh), return_index=True)[1]]
         return fresh[np.argsort(-gains[fresh])[:_CLIMBERS]]
 
-    def _climb(self, optimum: _Optimum, price: int, support: NDArray[np.intp]) -> bool:
+    def _climb(self, optimum: Optimum, price: int, support: NDArray[np.intp]) -> bool:
         program = self.program
         if program.pricer is None or not len(program.positions):
             return False
@@ -147,25 +133,25 @@ class _Master:
         if not weights:
             return False
         climb(worlds, weights, program.hard, self.random)
-        good = np.flatnonzero(np.array(list(weights.values())) @ worlds.bits(list(weights)) > _ZERO)
+        good = np.flatnonzero(np.array(list(weights.values())) @ worlds.bits(list(weights)) > ZERO)
         if len(good):
             program.add(worlds.take(good))
         return len(good) > 0
 
-    def _exact_masses(self, optimum: _Optimum) -> dict[int, Fraction]:
-        used = optimum.masses > _ZERO / 100
+    def _exact_masses(self, optimum: Optimum) -> dict[int, Fraction]:
+        used = optimum.masses > ZERO / 100
         columns = self.columns[used]
         matrix = self._matrix(columns)
-        wanted = [total * wanted for total, wanted in zip(self.totals, self.program.demand, strict=True)]
+        wanted = self.program.exact_demand
         vertex = exact_vertex(self.program.matrix(columns), wanted, matrix, matrix @ optimum.masses[used] - self.demand)
         if vertex is None:
             raise _UnconfirmedError
         return {column: Fraction(mass, vertex[1]) for column, mass in zip(columns.tolist(), vertex[0], strict=True)}
 
-    def _exact_multipliers(self, optimum: _Optimum, price: int) -> tuple[list[int], int]:
+    def _exact_multipliers(self, optimum: Optimum, price: int) -> tuple[list[int], int]:
         """Integer multipliers that hold of the restricted columns, and the price that goes with them."""
         program = self.program
-        used = np.flatnonzero(optimum.multipliers > _ZERO / 100)
+        used = np.flatnonzero(optimum.multipliers > ZERO / 100)
         exact, rough = -program.matrix(self.columns)[used].T, -self._matrix(self.columns, used).T
         wanted = [-int(cost) * price for cost in program.costs[self.columns]]
         slack = rough @ optimum.multipliers[used] - wanted

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,10 +36,12 @@ class Row(NamedTuple):
 
 
 class Solution(NamedTuple):
-    """Masses by position in the pool, and their cost, proved least."""
+    """Masses by position in `worlds`, their cost, and a multiplier for each row that proves it least."""
 
+    worlds: Pool
     masses: dict[int, Fraction]
     cost: Fraction
+    multipliers: list[int]
 
 
 class Refutation(NamedTuple):
@@ -56,15 +59,31 @@ class Program:
         self.rows, self.hard, self.pool, self.pricer, self.cost = rows, hard, pool, pricer, cost
         self.demand = [int(row.open) for row in rows]
         self.largest = max(row.gain + row.loss for row in rows)
-        self._literals = [*[row.yes for row in rows], *[row.no for row in rows], cost]
-        self._cone = pool.circuit.cone([*self._literals, *hard])
+        self.literals = [*[row.yes for row in rows], *[row.no for row in rows], cost]
+        self._cone = pool.circuit.cone([*self.literals, *hard])
         self._read_pool()
+
+    def with_rows(self, indices: Sequence[int]) -> Program:
+        return Program([self.rows[index] for index in indices], self.hard, self.pool, self.pricer, self.cost)
+
+    def with_worlds(self, worlds: Pool) -> Program:
+        return Program(self.rows, self.hard, worlds, self.pricer, self.cost)
+
+    @cached_property
+    def levels(self) -> NDArray[np.float64]:
+        """The bound of each row. In floating point a row is divided by gain + loss, and reads yes - level * (yes + no)."""
+        return np.array([row.loss / (row.gain + row.loss) for row in self.rows])
+
+    @property
+    def exact_demand(self) -> list[int]:
+        """What the exact rows demand, when those in floating point demand 1."""
+        return [(row.gain + row.loss) * row.open for row in self.rows]
 
     def _read_pool(self) -> None:
         values, allowed = self.pool.evaluate(self._cone), self.pool.everywhere
         for literal in self.hard:
             allowed &= values[literal]
-        bits = unpack([*[values[literal] for literal in self._literals], allowed], self.pool.count)
+        bits = unpack([*[values[literal] for literal in self.literals], allowed], self.pool.count)
         self.positions = np.flatnonzero(bits[-1])
         bits = bits[:, self.positions]
         count = len(self.rows)
@@ -77,8 +96,12 @@ class Program:
 
     def matrix(self, columns: Any = slice(None)) -> NDArray[Any]:
         """The exact coefficients of the columns."""
-        scale: NDArray[Any] = np.array([(row.gain, row.loss) for row in self.rows], integer_type(self.largest))
-        return np.subtract(scale[:, :1] * self.yes[:, columns], scale[:, 1:] * self.no[:, columns])
+        return self.combined(self.yes[:, columns], self.no[:, columns])
+
+    def combined(self, yes: NDArray[Any], no: NDArray[Any]) -> NDArray[Any]:
+        """The exact coefficients of columns that count, for each row, up to 2**16 worlds of each outcome."""
+        scale: NDArray[Any] = np.array([(row.gain, row.loss) for row in self.rows], integer_type(self.largest << 16))
+        return np.asarray(scale[:, :1] * yes - scale[:, 1:] * no)
 
     def weights(self, multipliers: Sequence[Any], price: Any = 0) -> dict[int, Any]:
         """The gain of a world, less `price` times its cost, as a weight for each literal."""
@@ -103,10 +126,11 @@ class Program:
         worlds.values.update({atom: worlds.everywhere * value for atom, value in world.items()})
         return worlds
 
-    def solution(self, masses: Mapping[int, Fraction]) -> Solution:
+    def solution(self, masses: Mapping[int, Fraction], multipliers: list[int]) -> Solution:
         """`masses` are by column."""
         cost = sum((mass for column, mass in masses.items() if self.costs[column]), Fraction(0))
-        return Solution({int(self.positions[column]): mass for column, mass in masses.items() if mass}, cost)
+        placed = {int(self.positions[column]): mass for column, mass in masses.items() if mass}
+        return Solution(self.pool, placed, cost, multipliers)
 
     def needed_hard(self, refutation: Refutation, given: Sequence[int]) -> list[int]:
         """Hard literals which, with those `given`, rule out each world that the refutation does not hold of."""

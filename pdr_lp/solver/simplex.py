@@ -47,15 +47,14 @@ class _Simplex:
             tick()
             short = self.basis[self.first] == _SHORTFALL
             costly = [self.first] if short else [i for i, j in enumerate(self.basis) if j >= 0 and program.costs[j]]
-            if not costly:
-                break
             multipliers = (-self.table[costly, 1:].sum(axis=0)).tolist()
-            if not self._improve(multipliers, 0 if short else self.determinant):
+            if not costly or not self._improve(multipliers, 0 if short else self.determinant):
                 if short:
                     return Refutation(multipliers)
                 break
         masses = zip(self.basis, self.table[:, 0], strict=True)
-        return program.solution({column: Fraction(mass, self.determinant) for column, mass in masses if column >= 0})
+        exact = {column: Fraction(mass, self.determinant) for column, mass in masses if column >= 0}
+        return program.solution(exact, multipliers)
 
     def _improve(self, multipliers: list[int], price: int) -> bool:
         program = self.program
