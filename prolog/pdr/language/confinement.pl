@@ -27,8 +27,8 @@ confined(Module, Goal, Result) :-
     setup_call_cleanup(
         message_queue_create(Queue),
         setup_call_cleanup(
-            thread_create(work(Module, Goal, Result, Bytes, Queue), Thread, [stack_limit(Bytes), c_stack(268_435_456)]),
-            outcome(Thread, Queue, Outcome),
+            thread_create(work(Module, Goal, Result, Bytes, Queue), Thread, [stack_limit(Bytes), c_stack(Bytes)]),
+            outcome(Thread, Queue, 0, Outcome),
             stop(Thread)),
         message_queue_destroy(Queue)),
     (   Outcome = done(Result0)
@@ -47,33 +47,43 @@ work(Module, Goal, Result, Bytes, Queue) :-
     set_prolog_flag(iso, false),
     set_prolog_flag(optimise, false),
     nb_setval(pdr_inferences, 0),
-    % Whatever is thrown, the caller throws it again.
+    % The caller throws again whatever is caught here, unless it has already left.
     catch(( in_temporary_module(Module, set_module(Module:base(system)), call_cleanup(once(Goal), abolish_all_tables)),
             Outcome = done(Result)
           ),
           Error,
           Outcome = raised(Error)),
-    thread_send_message(Queue, Outcome).
+    catch(thread_send_message(Queue, Outcome), error(existence_error(_, _), _), true).
 
-outcome(Thread, Queue, Outcome) :-
-    (   thread_get_message(Queue, Outcome0, [timeout(0.1)])
-    ->  Outcome = Outcome0
-    ;   python('pdr_lp.budget':tick("running the file's rules"), _),
-        (   thread_property(Thread, status(running))
-        ->  limit(rule_seconds, Most),
-            (   catch(thread_statistics(Thread, cputime, Seconds), error(existence_error(_, _), _), fail),
-                Seconds > Most
-            ->  signal(Thread, over_limit(rule_seconds))
-            ;   true
-            ),
-            outcome(Thread, Queue, Outcome)
-        ;   thread_get_message(Queue, Outcome, [timeout(0)])
-        )
+% This polls because a timed wait for a message need not end while signals are blocked, as they are in a directive.
+outcome(Thread, Queue, Waited, Outcome) :-
+    (   \+ thread_property(Thread, status(running))
+    ->  thread_get_message(Queue, Outcome, [timeout(0)])
+    ;   ( Waited > 0.1 -> watch(Thread) ; true ),
+        Pause is min(0.05, 0.0002 + Waited / 20),
+        sleep(Pause),
+        Longer is Waited + Pause,
+        outcome(Thread, Queue, Longer, Outcome)
+    ).
+
+% The thread is asked to stop itself first, since only it knows which rule is running.
+watch(Thread) :-
+    python('pdr_lp.budget':tick("running the file's rules"), _),
+    limit(rule_seconds, Most),
+    (   catch(thread_statistics(Thread, cputime, Seconds), error(existence_error(_, _), _), fail),
+        Seconds > Most
+    ->  signal(Thread, over_limit(rule_seconds)),
+        Overtime is Seconds - 2,
+        within_limit(rule_seconds, Overtime)
+    ;   true
     ).
 
 stop(Thread) :-
-    signal(Thread, throw(stopped)),
-    thread_join(Thread, _).
+    (   thread_property(Thread, status(running))
+    ->  signal(Thread, throw(stopped)),
+        thread_detach(Thread)
+    ;   thread_join(Thread, _)
+    ).
 
 signal(Thread, Goal) :-
     catch(thread_signal(Thread, Goal), error(existence_error(_, _), _), true).

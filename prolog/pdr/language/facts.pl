@@ -4,7 +4,6 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../store').
-:- use_module(limits).
 :- use_module(mistakes).
 :- reexport(module_facts, [module_stamp/2]).
 :- use_module(numbers).
@@ -30,9 +29,6 @@ over the checked terms of syntax.pl. Under is a semantics, or `default`.
 %   case(Name) -> Belief, which may be declared after their use.
 
 source_facts(Source, Store, Facts) :-
-    within_memory(checked_source(Source, Store, Facts)).
-
-checked_source(Source, Store, Facts) :-
     source_terms(Source, Terms),
     forall(member(variable(Name, Values)-Place, Terms),
            placed(Place, declare_variable(Name, Values, Store))),

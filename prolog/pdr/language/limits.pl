@@ -1,8 +1,7 @@
 :- module(pdr_limits,
           [ limit/2,                    % ?Name, ?Most
             within_limit/2,             % +Name, +Amount
-            over_limit/1,               % +Name
-            within_memory/1             % :Goal
+            over_limit/1                % +Name
           ]).
 
 /** <module> How much input the language takes
@@ -11,12 +10,11 @@ Every limit on a theory's text and rules is here. The one limit on bytes, the
 size of a file, is applied where bytes are read, in `pdr_lp/text.py`.
 */
 
-:- meta_predicate within_memory(0).
-
 %!  limit(?Name, ?Most) is nondet.
 
 limit(nesting,          1_000).         % brackets or connectives inside each other
-limit(clause_length,    4_000_000).     % characters in one fact, rule or query
+limit(clauses,          500_000).       % facts and rules in one file
+limit(clause_length,    1_000_000).     % characters in one fact, rule or query
 limit(digits,           10_000).        % in one number, the zeros of its exponent included
 limit(prob_terms,       10_000).        % in one belief
 limit(term_size,        1_000_000).     % parts of one belief, or of one fact that a program or rule made
@@ -43,10 +41,3 @@ within_limit(Name, Amount) :-
 
 over_limit(Name) :-
     throw(error(resource_error(pdr_limit(Name)), none)).
-
-%!  within_memory(:Goal) is nondet.
-%
-%   As Goal, but input that fills Prolog's stacks is refused like any other that is too large.
-
-within_memory(Goal) :-
-    catch(Goal, error(resource_error(stack_overflow), _), over_limit(memory)).

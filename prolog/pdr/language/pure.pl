@@ -70,8 +70,6 @@ higher_order(bagof(?, ^, ?)).
 higher_order(setof(?, ^, ?)).
 higher_order(aggregate(?, ^, ?)).
 higher_order(aggregate_all(?, 0, ?)).
-higher_order(distinct(0)).
-higher_order(distinct(?, 0)).
 higher_order(limit(?, 0)).
 higher_order(order_by(?, 0)).
 higher_order(maplist(1, ?)).

@@ -71,7 +71,7 @@ text_clauses(Text0, File, Clauses) :-
     tidied(Text0, Text),
     (   surely_shallow(Text)
     ->  true
-    ;   reading(Text, Scout, shallow_clauses(Scout, File))
+    ;   reading(Text, Scout, scout(Scout, File))
     ),
     reading(Text, In, clauses(In, Text, File, Clauses)).
 
@@ -92,7 +92,7 @@ line_ends(End, Text0, Text) :-
 :- meta_predicate reading(+, -, 0).
 
 reading(Text, In, Goal) :-
-    setup_call_cleanup(open_string(Text, In), within_memory(Goal), close(In)).
+    setup_call_cleanup(open_string(Text, In), once(Goal), close(In)).
 
 surely_shallow(Text) :-
     string_length(Text, Length),
@@ -101,13 +101,18 @@ surely_shallow(Text) :-
 
 % read_term/3 recurses in C on brackets, and inside Python an overflow there ends the process. '$raw_read'/2 only
 % finds the end of a clause. If it meets a syntax error, read_term/3 will too, and before it parses anything more.
-shallow_clauses(In, File) :-
-    repeat,
+scout(In, File) :-
+    limit(clauses, Most),
+    between(1, inf, Count),
     (   catch('$raw_read'(In, Clause), error(syntax_error(_), _), fail),
         \+ ( Clause == end_of_file, at_end_of_stream(In) )
-    ->  \+ surely_shallow(Clause),
+    ->  (   Count > Most
+        ->  Check = over_limit(clauses)
+        ;   \+ surely_shallow(Clause),
+            Check = safe_to_parse(Clause)
+        ),
         line_count(In, Line),
-        placed(at(File, Line), safe_to_parse(Clause)),
+        placed(at(File, Line), Check),
         fail
     ;   !
     ).

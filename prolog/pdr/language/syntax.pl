@@ -248,7 +248,7 @@ amount(Term, Amount) :-
 		 *******************************/
 
 lifted_term(Term, Store, Lifted) :-
-    within_memory(formula(Term, belief, Store, 0, Tree)),
+    formula(Term, belief, Store, 0, Tree),
     lifted(Tree, Lifted),
     (   Lifted = held(Belief)
     ->  finite_term(Belief),

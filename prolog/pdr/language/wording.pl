@@ -305,7 +305,6 @@ example(query, "query(fly, (penguin, yellow), lex)").
 		 *            LIMITS            *
 		 *******************************/
 
-words(memory, "the input is too large for Prolog's stacks", "split the theory, or raise the stack_limit flag").
 words(Limit, [Before, count(Most), After], Hint) :-
     atom(Limit),
     limit(Limit, Most),
@@ -313,6 +312,7 @@ words(Limit, [Before, count(Most), After], Hint) :-
 
 limit_words(nesting, "the input is nested more than ", " deep", "a long (a, b, c, ...) needs no inner brackets").
 limit_words(clause_length, "a fact or query has more than ", " characters", "check for a missing full stop").
+limit_words(clauses, "the file has more than ", " facts and rules", none).
 limit_words(digits, "a number has more than ", " digits", none).
 limit_words(prob_terms, "a belief has more than ", " prob terms", none).
 limit_words(term_size, "a term has more than ", " parts", none).
