@@ -1,7 +1,7 @@
 """Exact probabilistic default reasoning from Prolog facts."""
 
 from pdr_lp.errors import ImpossibleEvidence, InconsistentTheory, InputError, LimitExceeded, PdrError
-from pdr_lp.results import Answer, Conflict, Explanation, Fact, Query
+from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query
 from pdr_lp.theory import Theory
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "InconsistentTheory",
     "InputError",
     "LimitExceeded",
+    "Node",
     "PdrError",
     "Query",
     "Theory",

@@ -40,6 +40,19 @@ class Conflict:
 
 
 @dataclass(frozen=True)
+class Node:
+    """A variable of a network. Its `name`, `states` and `parents` are plain text, without quotes.
+
+    A proposition has no `states`. `propositions` are its keys in `Theory.marginals`: one for each state, or itself.
+    """
+
+    name: str
+    states: list[str]
+    parents: list[str]
+    propositions: list[str]
+
+
+@dataclass(frozen=True)
 class Query:
     """A `query` fact. `under` is None if it names no semantics."""
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from pdr_lp import Fact, Theory
+from pdr_lp import Answer, Fact, Theory
 
 _NOUNS = {"strict": "strict fact", "default": "default", "variable": "variable", "cpt": "row", "case": "case"}
 _SHOWN_OF_A_RANK = 40
@@ -16,6 +16,9 @@ def counted(number: int, noun: str) -> str:
 
 
 def size_line(theory: Theory) -> str:
+    if nodes := theory.network:
+        arcs = sum(len(node.parents) for node in nodes)
+        return f"a network of {counted(len(nodes), 'variable')} and {counted(arcs, 'arc')}"
     kinds = Counter(fact.kind for fact in theory.facts)
     return ", ".join(counted(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]) or "no facts"
 
@@ -28,3 +31,28 @@ def partition_lines(levels: list[list[Fact]], everything: bool = False) -> Itera
             yield f"  {fact.text}" + (f"  ({fact.file}:{fact.line})" if fact.file else "")
         if len(shown) < len(level):
             yield f"  and {len(level) - len(shown):,} more"
+
+
+def network_lines(theory: Theory, everything: bool = False) -> Iterator[str]:
+    nodes = theory.network or []
+    shown = nodes if everything else nodes[:_SHOWN_OF_A_RANK]
+    for node in shown:
+        states = f" ({', '.join(node.states)})" if node.states else ""
+        yield f"  {node.name}{states}" + (f" depends on {', '.join(node.parents)}" if node.parents else "")
+    if len(shown) < len(nodes):
+        yield f"  and {len(nodes) - len(shown):,} more"
+
+
+def marginal_lines(marginals: Mapping[str, Answer]) -> Iterator[str]:
+    """A heading that echoes the evidence, then a line for each proposition, unless the evidence is impossible."""
+    if not marginals:
+        return
+    first = next(iter(marginals.values()))
+    heading = f"marginals{'' if first.given == 'true' else f' given {first.given}'} under {first.under}:"
+    if first.empty == "impossible_evidence":
+        yield f"{heading} {first.result}"
+        return
+    yield heading
+    width = max(map(len, marginals))
+    for text, answer in marginals.items():
+        yield f"  {text:{width}}  {answer.result}"

@@ -5,11 +5,17 @@ from __future__ import annotations
 import os
 import weakref
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from pdr_lp import _prolog
 from pdr_lp.errors import InputError
-from pdr_lp.results import Answer, Conflict, Explanation, Fact, Query, Verdict
+from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Verdict
+
+if TYPE_CHECKING:
+    from pdr_lp.bayes import Network
+    from pdr_lp.bayes.formulas import Formula
 
 # The details of an explanation that hold exact numbers, of which janus turns the whole ones into `int`.
 _EXACT_KEYS = frozenset({"lower", "upper", "value", "probability", "reached"})
@@ -76,6 +82,19 @@ class Theory:
         answer, (details, lines) = self._ask("any", "why", query, given, under, time_limit)
         return Explanation(answer, lines, _with_fractions(details))
 
+    def marginals(
+        self, given: str | None = "true", time_limit: float | None = None, under: str | None = None
+    ) -> dict[str, Answer]:
+        """What `tight` answers for each of `propositions`. A network finds them all in one pass."""
+        semantics = "default" if under is None else _text(under, "semantics")
+        evidence, semantics, replies = _prolog.request(
+            "marginals", self._handle, _evidence(given), semantics, time_limit, module="network/requests"
+        )
+        return {
+            text: Answer(text, evidence, semantics, [], **_with_fractions(reply))
+            for text, reply in zip(self._propositions, replies, strict=True)
+        }
+
     def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
         """The semantics that answer for this evidence."""
         return list(self._request("applicable", _evidence(given), time_limit))
@@ -112,7 +131,37 @@ class Theory:
 
     @property
     def propositions(self) -> list[str]:
-        return list(self._request("propositions"))
+        return list(self._propositions)
+
+    @cached_property
+    def _propositions(self) -> tuple[str, ...]:
+        return tuple(self._request("propositions"))
+
+    @property
+    def network(self) -> list[Node] | None:
+        """The variables of a network, or None for a default theory."""
+        if (numeric := self._numeric()) is None:
+            return None
+        names, texts = [variable.name for variable in numeric.variables], iter(self._propositions)
+        return [
+            Node(name, [*states], [names[parent] for parent in table.parents], [*islice(texts, len(states) or 1)])
+            for (name, states, _, _), table in zip(numeric.variables, numeric.tables, strict=True)
+        ]
+
+    def _numeric(self) -> Network | None:
+        """The network that `pdr_lp.bayes` works on. Its variables are those of `network`, in order.
+
+        State s of variable v is the atom `first_atom[v] + s`. A proposition has the states 0 for true and 1 for false.
+        """
+        numeric: Network | None = self._request("network")
+        return numeric
+
+    def _wire_query(self, query: str) -> tuple[Formula, Formula, str]:
+        """A conditional on a network, as the query and condition that `bayes.posteriors` takes, and as understood."""
+        head, condition, text = _prolog.request(
+            "wire_query", self._handle, _text(query, "query"), module="network/requests"
+        )
+        return head, condition, text
 
     @property
     def queries(self) -> list[Query]:

@@ -7,6 +7,8 @@
             verdict/4,                  % ?Belief, +Evidence, -Verdict, +Options
             why/3,                      % ?Query, +Evidence, -Explanation
             why/4,                      % ?Query, +Evidence, -Explanation, +Options
+            marginals/2,                % +Evidence, -Marginals
+            marginals/3,                % +Evidence, -Marginals, +Options
             z_partition/1,              % -Levels
             z_partition/2,              % -Levels, +Options
             consistent/0,
@@ -20,6 +22,8 @@
 :- use_module(pdr/calls).
 :- use_module(pdr/messages).
 :- use_module(pdr/language/printer).
+:- use_module(pdr/theory, [must_be_default_theory/1]).
+:- autoload('pdr/network/marginals', [marginal_terms/4]).
 :- autoload('pdr/defaults', [ partition_terms/3, consistent_terms/2, tolerated_terms/4, ordering_terms/3 ]).
 
 /** <module> Probabilistic default reasoning
@@ -65,7 +69,7 @@ limits throw error(_, _) terms that print_message/2 explains.
 
 :- module_transparent
     tight/3, tight/4, entails/2, entails/3, verdict/3, verdict/4, why/3, why/4, z_partition/1, z_partition/2,
-    consistent/0, consistent/1, tolerated/3, admissible_ordering/2.
+    marginals/2, marginals/3, consistent/0, consistent/1, tolerated/3, admissible_ordering/2.
 
 %!  tight(+Query, +Evidence, -Interval) is det.
 %!  tight(?Query, +Evidence, -Interval, +Options) is nondet.
@@ -133,6 +137,20 @@ why(Query, Evidence, Explanation, Options) :-
     asked(Module, any, why, Query, Evidence, Options, _, answer(_, _, Found)),
     Explanation = Found.
 
+%!  marginals(+Evidence, -Marginals:pairs) is det.
+%!  marginals(+Evidence, -Marginals:pairs, +Options) is det.
+%
+%   Marginals holds `Proposition-Interval` for every proposition, with Interval
+%   as in tight/3. A network finds them all in one pass.
+
+marginals(Evidence, Marginals) :-
+    marginals(Evidence, Marginals, []).
+
+marginals(Evidence, Marginals, Options) :-
+    context_module(Module),
+    options_theory(Module, Options, Theory),
+    marginal_terms(Theory, Evidence, Options, Marginals).
+
 %!  z_partition(-Levels) is det.
 %!  z_partition(-Levels, +Options) is det.
 %
@@ -146,6 +164,7 @@ z_partition(Levels) :-
 z_partition(Levels, Options) :-
     context_module(Module),
     options_theory(Module, Options, Theory),
+    must_be_default_theory(Theory),
     partition_terms(Theory, Options, Levels).
 
 %!  consistent is semidet.
@@ -169,6 +188,7 @@ consistent(Options) :-
 tolerated(Default, Defaults, Options) :-
     context_module(Module),
     options_theory(Module, Options, Theory),
+    must_be_default_theory(Theory),
     tolerated_terms(Theory, Options, Default, Defaults).
 
 %!  admissible_ordering(+Pairs, +Options) is semidet.
@@ -181,6 +201,7 @@ tolerated(Default, Defaults, Options) :-
 admissible_ordering(Pairs, Options) :-
     context_module(Module),
     options_theory(Module, Options, Theory),
+    must_be_default_theory(Theory),
     ordering_terms(Theory, Options, Pairs).
 
 %!  load_theory(+File, -Theory) is det.

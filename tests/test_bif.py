@@ -123,13 +123,13 @@ def test_mutated_text_is_a_sound_network_or_an_error_with_a_line(edits):
     else:
         line = 1
         assert sum(lower for lower, _ in marginals(network)) == pytest.approx(len(network.variables))
-        assert to_facts(source).count("\ncpt(") == len(constraints(network))
+        assert sum(fact.startswith("cpt(") for _, fact in to_facts(network)) == len(constraints(network))
     assert 1 <= line <= source.count("\n") + 1
 
 
 @pytest.mark.skipif(not shutil.which("swipl"), reason="swipl is not on the path")
 def test_prolog_reads_the_facts_as_the_same_network(tmp_path):
-    (tmp_path / "net.pl").write_text(to_facts(text()))
+    (tmp_path / "net.pl").write_text("\n".join(fact for _, fact in to_facts(read_network(text()))))
     goal = """use_module(library(http/json)), consult(net),
         findall([N, S], variable(N, S), Variables),
         findall([P, Pairs], (cpt(Row, X), P is float(X), findall([N, S], sub_term(N = S, Row), Pairs)), Rows),

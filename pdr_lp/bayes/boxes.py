@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -48,6 +49,15 @@ class Box(NamedTuple):
         spare, width = self.whole - sum(self.lower), sum(self.upper) - sum(self.lower) or 1
         pairs = zip(self.lower, self.upper, strict=True)
         return [(low * width + (high - low) * spare) / (self.whole * width) for low, high in pairs]
+
+    def vertex(self, draws: random.Random) -> list[float]:
+        """The states, in a random order, each take as much as they can."""
+        point, spare = self.lower.copy(), self.whole - sum(self.lower)
+        for state in draws.sample(range(len(point)), len(point)):
+            taken = min(spare, self.upper[state] - point[state])
+            point[state] += taken
+            spare -= taken
+        return [part / self.whole for part in point]
 
     def vertices(self) -> Array:
         """One row for each vertex: every state is at a bound, but for at most one, which takes the rest."""

@@ -60,6 +60,17 @@ def influences(
     return found
 
 
+def contradiction(network: Network, pieces: Sequence[Formula], condition: Formula, uncertain: Uncertain) -> list[int]:
+    """The positions of pieces that rule out `condition`, none of which can be spared. Uncertain evidence comes last."""
+    needed = list(range(len(pieces) + bool(uncertain)))
+    for spared in needed.copy():
+        rest = [number for number in needed if number != spared]
+        certain = ("and", [pieces[number] for number in rest if number < len(pieces)])
+        if isinstance(posterior(network, "true", certain, condition, uncertain if len(pieces) in rest else ()), str):
+            needed = rest
+    return needed
+
+
 def _trails(circuit: Circuit, sources: Sequence[int], targets: Sequence[int]) -> list[tuple[str, list[int]]]:
     """A breadth-first search over trails that visit no variable twice."""
     users = circuit.ancestors([*sources, *targets, *circuit.fixed])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -16,6 +17,7 @@ from pdr_lp.bayes.boxes import Box
 from pdr_lp.bayes.elimination import Array, Plan
 from pdr_lp.bayes.formulas import Formula, Truth, evaluate, literals
 from pdr_lp.bayes.ordering import Scope
+from pdr_lp.budget import tick
 from pdr_lp.errors import InputError, LimitExceeded
 
 Place: TypeAlias = tuple[str | None, int | None]
@@ -168,6 +170,19 @@ class Network(Domain):
         self.imprecise = {number for number, table in enumerate(tables) if table.boxes}
         self.constants = {number: 0 for number, size in enumerate(self.sizes) if size == 1}
         self._plans = lru_cache(_CACHED_PLANS)(Plan)
+
+    def member(self, draws: random.Random, reach: float) -> Network:
+        """A network within the intervals. Each row lies this share of the way from its centre to a random vertex."""
+        tables = self.tables.copy()
+        for number in sorted(self.imprecise):
+            table = tables[number]
+            values = table.values.reshape(len(table.boxes), -1).copy()
+            for case, box in enumerate(table.boxes):
+                tick()
+                if box:
+                    values[case] = (1 - reach) * values[case] + reach * np.array(box.vertex(draws))
+            tables[number] = Table(table.parents, values.reshape(table.values.shape), table.place)
+        return Network(self.variables, tables, self.rows)
 
     def plan(self, scopes: Sequence[Scope], tables: Sequence[Array], keep: Scope) -> Plan:
         make = self._plans if len(scopes) <= _CACHED_TABLES else Plan

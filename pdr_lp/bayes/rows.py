@@ -28,8 +28,10 @@ def from_rows(variables: Sequence[Variable], rows: Iterable[Sequence[Any]]) -> N
 
 
 def constraints(network: Network) -> list[Row]:
-    """The rows with their conditions as given and their numbers normalised, so that the network satisfies them."""
-    return [row for layout in _layouts(Builder(network.variables), network.rows()) for row in layout.normalised()]
+    """The rows in their order, with their numbers normalised so that the network satisfies them."""
+    given = list(network.rows())
+    families = {layout.variable: layout.normalised() for layout in _layouts(Builder(network.variables), given)}
+    return [next(families[network.locate(row.head)[0]]) for row in given]
 
 
 def _layouts(builder: Builder, rows: Iterable[Row]) -> Iterator[_Layout]:

@@ -11,6 +11,7 @@ import click
 from pdr_lp import Answer, Explanation, InputError, Query, Theory
 from pdr_lp.cli import options
 from pdr_lp.progress import status_line
+from pdr_lp.summary import marginal_lines
 
 
 @click.command("ask")
@@ -23,6 +24,7 @@ from pdr_lp.progress import status_line
     help="The semantics. The default is ce, or bayes for a network.",
 )
 @click.option("--queries", type=options.FILE, metavar="FILE", help="Decide the conditionals of a .clq or .cl file.")
+@click.option("--marginals", is_flag=True, help="Answer for every proposition at once.")
 @click.option("--why", is_flag=True, help="Give the reasons as well.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @options.time_limit
@@ -32,6 +34,7 @@ def command(
     given: str | None,
     under: str | None,
     queries: str | None,
+    marginals: bool,
     why: bool,
     as_json: bool,
     time_limit: float | None,
@@ -43,8 +46,13 @@ def command(
     """
     if queries is not None and (query is not None or given is not None):
         raise click.UsageError("--queries goes with neither QUERY nor --given")
+    if marginals and (query is not None or queries is not None or why):
+        raise click.UsageError("--marginals goes with none of QUERY, --queries and --why")
     with status_line():
         theory = Theory.load(file)
+    if marginals:
+        _print_marginals(theory, given or "true", under, as_json, time_limit)
+        return
     classical = _conditionals(file, query, given, queries)
     said: set[str] = set()
     for each in classical or _asked(theory, file, query, given):
@@ -59,6 +67,14 @@ def command(
                 if note not in said:
                     said.add(note)
                     click.echo(f"note: {note}", err=True)
+
+
+def _print_marginals(theory: Theory, given: str, under: str | None, as_json: bool, time_limit: float | None) -> None:
+    for semantics in _semantics(theory, Query("true", given, None), under, time_limit):
+        with status_line():
+            answers = theory.marginals(given, time_limit, semantics)
+        for line in [json.dumps(each.as_dict()) for each in answers.values()] if as_json else marginal_lines(answers):
+            click.echo(line)
 
 
 def _conditionals(file: str, query: str | None, given: str | None, queries: str | None) -> list[Query]:

@@ -7,20 +7,20 @@ import click
 from pdr_lp import Theory
 from pdr_lp.cli import options
 from pdr_lp.progress import status_line
-from pdr_lp.summary import partition_lines, size_line
+from pdr_lp.summary import network_lines, partition_lines, size_line
 
 
 @click.command("check")
 @options.theory_file
-@click.option("--all", "everything", is_flag=True, help="List every default, however many a rank has.")
+@click.option("--all", "everything", is_flag=True, help="List every default or variable, however many there are.")
 @options.time_limit
 def command(file: str, everything: bool, time_limit: float | None) -> None:
-    """Check that FILE is consistent, show its z-partition, and point out suspicious facts."""
+    """Check that FILE is consistent, show its z-partition or its network, and point out suspicious facts."""
     with status_line():
         theory = Theory.load(file)
-        levels = theory.z_partition(time_limit)
+        levels = [] if theory.network else theory.z_partition(time_limit)
     click.echo(f"{file} is consistent: {size_line(theory)}")
-    for line in partition_lines(levels, everything):
+    for line in (*partition_lines(levels, everything), *network_lines(theory, everything)):
         click.echo(line)
     with status_line():
         notes = theory.check(time_limit)

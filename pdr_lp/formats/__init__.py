@@ -9,7 +9,7 @@ from importlib import import_module
 from pdr_lp.text import read_text
 
 # Each module has facts(path), which gives (line of the file, one fact or comment as Prolog text) in order.
-_MODULES = {".cl": "pdr_lp.formats.cl"}
+_MODULES = {".cl": "pdr_lp.formats.cl", ".bif": "pdr_lp.formats.bif"}
 
 
 def facts_text(path: str | os.PathLike[str]) -> str:

@@ -9,6 +9,7 @@ the variables in the heading: the block's own variable changes slowest, and the 
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,7 @@ from pdr_lp.bayes.formulas import literals
 from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Place, Row, Table, Variable
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
+from pdr_lp.text import read_text
 
 _DEFAULT = -1  # The default entry's place among the numbers of the cases.
 _GAP = r"(?:[\s,|]++|//[^\n]*+|/\*.*?\*/)*+"
@@ -56,21 +58,24 @@ def read_network(text: str, file: str | None = None) -> Network:
     return _Tables(_Parser(text, file)).network()
 
 
-def to_facts(text: str, file: str | None = None) -> str:
-    """The same network as variable/2 and cpt/2 facts."""
-    network = read_network(text, file)
-    lines, atoms = [], [""]
-    for name, states, _, _ in network.variables:
-        lines.append(f"variable({_quoted(name)}, [{', '.join(map(_quoted, states))}]).")
+def load(path: str | os.PathLike[str]) -> Network:
+    return read_network(read_text(path), os.fspath(path))
+
+
+def facts(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
+    """The network of a file as variable/2 and cpt/2 facts, each with the line that it comes from."""
+    return to_facts(load(path))
+
+
+def to_facts(network: Network) -> Iterator[tuple[int, str]]:
+    atoms = [""]
+    for name, states, _, line in network.variables:
+        yield line or 1, f"variable({_quoted(name)}, [{', '.join(map(_quoted, states))}])."
         atoms += [f"{_quoted(name)} = {_quoted(state)}" for state in states]
-    variable = None
     for row in network.rows():
-        if variable != (variable := network.locate(row.head)[0]):
-            lines.append("")
         parents = [atoms[atom] for atom in literals(row.condition)]
         condition = f" | ({', '.join(parents)})" if len(parents) > 1 else "".join(f" | {atom}" for atom in parents)
-        lines.append(f"cpt({atoms[row.head]}{condition}, {_written(row.lower)}).")
-    return "\n".join(lines) + "\n"
+        yield row.line or 1, f"cpt({atoms[row.head]}{condition}, {_written(row.lower)})."
 
 
 def _quoted(name: str) -> str:

@@ -1,6 +1,7 @@
 :- module(pdr_answer,
           [ checked_form/4,             % +Form, +Term, +Store, -Question
             answer/6,                   % +Theory, +Question, +Evidence, +Request, -Semantics, -Answer
+            chosen_semantics/3,         % +Theory, +Under, -Semantics
             applicable_semantics/3      % +Theory, +Evidence, -Names
           ]).
 :- use_module(library(apply)).
@@ -15,6 +16,7 @@
 :- use_module(theory).
 :- use_module(zero).
 :- autoload(why, [explanation/4]).
+:- autoload('network/bayes', [network_answer/6]).
 
 /** <module> The one entrance to the reasoner, for every front end */
 
@@ -43,6 +45,13 @@ checked_form(any, Term, Store, Question) :-
 %   `empty(Reason)` or `verdict(Verdict)`. Explanation is `none` unless wanted.
 
 answer(Theory, Question, Evidence, Request, Semantics, Answer) :-
+    is_network(Theory),
+    !,
+    _{under: Under, seconds: Seconds} :< Request,
+    chosen_semantics(Theory, Under, Semantics),
+    within_time(Seconds, network_answer(Semantics, Theory, Question, Evidence, Request, Found)),
+    Answer = Found.
+answer(Theory, Question, Evidence, Request, Semantics, Answer) :-
     _{under: Under, seconds: Seconds} :< Request,
     chosen_semantics(Theory, Under, Semantics),
     (   get_dict(want, Request, why)
@@ -55,6 +64,10 @@ answer(Theory, Question, Evidence, Request, Semantics, Answer) :-
                 )),
     Answer = Found.
 
+%!  chosen_semantics(+Theory, +Under, -Semantics) is det.
+%
+%   Refuses a semantics that Theory does not have.
+
 chosen_semantics(Theory, Under, Semantics) :-
     theory_semantics(Theory, Names),
     (   Under == default
@@ -63,7 +76,8 @@ chosen_semantics(Theory, Under, Semantics) :-
         memberchk(Under, Names)
     ->  Semantics = Under
     ;   atomic_list_concat(Names, ', ', Listed),
-        format(string(Cause), "the semantics ~w does not apply to this theory", [Under]),
+        ( is_network(Theory) -> Kind = "a network" ; Kind = "a theory without cpt facts" ),
+        format(string(Cause), "the semantics ~w does not apply to ~s", [Under, Kind]),
         format(string(Hint), "choose one of ~w", [Listed]),
         mistake(said(Cause, Hint), none)
     ).

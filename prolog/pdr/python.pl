@@ -16,6 +16,7 @@
 :- use_module(messages).
 :- use_module(question).
 :- use_module(rounding).
+:- use_module(store).
 :- use_module(theory).
 :- use_module(z_partition).
 :- autoload(review, [review/3]).
@@ -88,16 +89,25 @@ handle(applicable, [Theory, GivenText, Limit], Names) :-
 handle(consistent, [Theory, Limit], @(Truth)) :-
     timed(Limit, ( is_consistent(Theory) -> Truth = true ; Truth = false )).
 handle(partition, [Theory, Limit], Records) :-
+    must_be_default_theory(Theory),
     timed(Limit, must_be_consistent(Theory)),
     z_levels(Theory, Levels),
     maplist(maplist(fact_record(Theory)), Levels, Records).
 handle(conflicts, [Theory, Limit], Records) :-
+    must_be_default_theory(Theory),
     timed(Limit, conflict_sets(Theory, Sets)),
     maplist(conflict_reply(Theory), Sets, Records).
 handle(priorities, [Theory, Limit], Records) :-
+    must_be_default_theory(Theory),
     timed(Limit, sure_priorities(Theory, Pairs)),
     findall(Low-High, ( member(Ids, Pairs), Ids = LowId-HighId,
                         maplist(fact_record(Theory), [LowId, HighId], [Low, High]) ), Records).
+handle(network, [theory(Store)], Network) :-
+    ( stored(Store, network, Network) -> true ; Network = @(none) ).
+handle(review, [theory(Store), Limit], Texts) :-
+    stored(Store, network, Network),
+    !,
+    timed(Limit, python('pdr_lp.bayes.review':notes(Network), Texts)).
 handle(review, [Theory, Limit], Texts) :-
     timed(Limit, review(Theory, 10, Notes)),
     maplist(arg(2), Notes, Texts).

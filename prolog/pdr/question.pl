@@ -24,7 +24,11 @@ as checked terms. `probe` and `evidence` are the same in numbered form, after
 %
 %   Names are the semantics that Theory has. The last is its default.
 
-theory_semantics(_, [zero, one, z, lex, w, ce]).
+theory_semantics(Theory, Names) :-
+    (   is_network(Theory)
+    ->  Names = [zero, bayes]
+    ;   Names = [zero, one, z, lex, w, ce]
+    ).
 
 %!  posed(+Theory, +Question, +Evidence, +Semantics, -Posed) is det.
 

@@ -2,6 +2,8 @@
           [ source_theory/2,            % +Source, -Theory
             checked_theory/2,           % +Facts, -Theory
             free_theory/1,              % +Theory
+            is_network/1,               % +Theory
+            must_be_default_theory/1,   % +Theory
             theory_size/2,              % +Theory, -FactCount
             theory_facts/2,             % +Theory, -Facts
             theory_queries/2,           % +Theory, -Facts
@@ -19,11 +21,14 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(language/facts).
+:- use_module(language/mistakes).
+:- use_module(bridge).
 :- use_module(formula).
 :- use_module(numbering).
 :- use_module(slice).
 :- use_module(solver).
 :- use_module(store).
+:- autoload('network/building', [add_bif/2, add_rows/2, bif_fact/3]).
 
 /** <module> A theory: its facts, numbered and indexed
 
@@ -36,11 +41,20 @@ A theory is `theory(Store)`, and never changes. A fact's Id is its position.
 
 source_theory(Source, theory(Store)) :-
     new_store(Store),
-    catch(( source_facts(Source, Store, Facts),
-            add_facts(Store, Facts)
-          ),
-          Error,
-          ( free_store(Store), throw(Error) )).
+    catch(add_source(Source, Store), Error, ( free_store(Store), throw(Error) )).
+
+add_source(file(Path), Store) :-
+    downcase_atom(Path, Name),
+    member(Extension, ['.bif', '.bif.gz']),
+    sub_atom(Name, _, _, 0, Extension),
+    !,
+    add_bif(Store, Path).
+add_source(Source, Store) :-
+    source_facts(Source, Store, Facts),
+    (   memberchk(fact(cpt(_), _), Facts)
+    ->  add_rows(Store, Facts)
+    ;   add_facts(Store, Facts)
+    ).
 
 %!  checked_theory(+Facts, -Theory) is det.
 %
@@ -56,7 +70,22 @@ checked_theory(Facts, theory(Store)) :-
 
 free_theory(theory(Store)) :-
     free_problems(Store),
+    forall(stored(Store, network, Network), free_object(Network)),
+    forall(stored(Store, strict_rows, Strict), free_theory(Strict)),
     free_store(Store).
+
+%!  is_network(+Theory) is semidet.
+%!  must_be_default_theory(+Theory) is det.
+
+is_network(theory(Store)) :-
+    stored(Store, network, _).
+
+must_be_default_theory(Theory) :-
+    (   is_network(Theory)
+    ->  mistake(said("a network has no defaults, so it has no z-partition and no priorities",
+                     "ask for its marginals, or draw it with pdr graph"), none)
+    ;   true
+    ).
 
 add_facts(Store, Facts) :-
     Counts = counts(0, 0),
@@ -116,7 +145,7 @@ theory_size(theory(Store), Count) :-
 
 theory_facts(theory(Store), Facts) :-
     stored(Store, size, size(_, Count)),
-    findall(Fact, ( between(1, Count, Id), stored(Store, fact(Id), Fact) ), Facts).
+    findall(Fact, ( between(1, Count, Id), theory_fact(theory(Store), Id, Fact) ), Facts).
 
 %!  theory_queries(+Theory, -Facts) is det.
 
@@ -126,7 +155,11 @@ theory_queries(theory(Store), Facts) :-
 %!  theory_fact(+Theory, +Id, -Fact) is det.
 
 theory_fact(theory(Store), Id, Fact) :-
-    stored(Store, fact(Id), Fact).
+    (   stored(Store, fact(Id), Fact)
+    *-> true
+    ;   stored(Store, bif, _),
+        bif_fact(Store, Id, Fact)
+    ).
 
 %!  theory_constraint(+Theory, +Id, -Constraint) is semidet.
 %

@@ -5,6 +5,7 @@
 :- use_module(library(lists)).
 :- use_module(language/printer).
 :- use_module(rounding).
+:- autoload('network/influence_text', [influence_lines/2]).
 
 /** <module> An explanation in words
 
@@ -15,6 +16,10 @@ most_shown(8).
 
 %!  explanation_lines(+Explanation, -Lines:list(string)) is det.
 
+explanation_lines(Explanation, Lines) :-
+    get_dict(influences, Explanation, _),
+    !,
+    influence_lines(Explanation, Lines).
 explanation_lines(Explanation, Lines) :-
     phrase(foldl(section(Explanation),
                  [vacuous, contradiction, kept, overridden, disputed, ranges, bounds, support, counter_model]),

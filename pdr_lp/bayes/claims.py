@@ -1,0 +1,139 @@
+"""Verdicts on Boolean combinations of claims about posteriors.
+
+Over the networks within the rows' intervals, one conditional takes every value between its bounds, so whatever is
+claimed of it alone is decided. Bounds do not say which values of two conditionals go together. A claim about several
+is decided if it comes out the same for all values, or if there are models on both sides; otherwise it is refused.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import TypeAlias
+
+from pdr_lp.bayes.formulas import CONNECTIVES, Formula
+from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, posterior
+from pdr_lp.bayes.jeffrey import Uncertain
+from pdr_lp.bayes.network import Network
+from pdr_lp.budget import tick
+from pdr_lp.errors import InputError, LimitExceeded
+
+Constraint: TypeAlias = tuple[Formula, Formula, Fraction, Fraction]
+Truths: TypeAlias = dict[int, bool]
+
+ALLOWANCE = 1e-9
+MAX_STEPS = 200_000
+_SAMPLES = 64
+
+
+class Claim:
+    """A formula whose atom i says that `parts[i - 1]` holds, given the evidence."""
+
+    def __init__(self, formula: Formula, parts: Sequence[Constraint], evidence: Formula, uncertain: Uncertain) -> None:
+        self.formula, self.evidence, self.uncertain = formula, evidence, uncertain
+        self.conditionals: dict[str, tuple[Formula, Formula, dict[int, tuple[float, float]]]] = {}
+        self._steps = 0
+        for atom, (query, condition, lower, upper) in enumerate(parts, 1):
+            if isinstance(query, int) and query < 0:
+                query, lower, upper = -query, 1 - upper, 1 - lower
+            bounds = self.conditionals.setdefault(repr((query, condition)), (query, condition, {}))[2]
+            bounds[atom] = lower - ALLOWANCE, upper + ALLOWANCE
+
+    def verdict(self, network: Network, tell_no: bool = True) -> str:
+        """`yes`, `no`, `unknown` or `impossible`. Without `tell_no`, `unknown` may stand for `no`."""
+        if posterior(network, "true", self.evidence, uncertain=self.uncertain) == IMPOSSIBLE_EVIDENCE:
+            return "impossible"
+        options = self._options(network)
+        for value, verdict in ((False, "yes"), (True, "no")):
+            if not self._allows(options, value):
+                return verdict
+        missing = {False, True} if tell_no else {False}
+        for narrowed in self._narrowed(network, options):
+            missing = {value for value in missing if not self._shows(narrowed, value)}
+            if not missing:
+                return "unknown"
+        raise InputError(
+            "this claim joins several probabilities that vary within intervals, and their bounds do not decide it",
+            hint="ask about each probability on its own",
+        )
+
+    def _options(self, network: Network) -> list[list[Truths]]:
+        """For each conditional, the truth values that its atoms have in some model. Empty if there is no model."""
+        options = []
+        for query, condition, bounds in self.conditionals.values():
+            answer = posterior(network, query, self.evidence, condition, self.uncertain)
+            if answer == IMPOSSIBLE_EVIDENCE:
+                return []
+            truths = []
+            if not isinstance(answer, str):
+                ends = sorted(
+                    {*answer, *[end for pair in bounds.values() for end in pair if answer[0] < end < answer[1]]}
+                )
+                for point in ends + [(one + other) / 2 for one, other in pairwise(ends)]:
+                    tick()
+                    truths.append(tuple([low <= point <= high for low, high in bounds.values()]))
+            if isinstance(answer, str) or self._may_vanish(network, condition):
+                truths.append((True,) * len(bounds))
+            options.append([dict(zip(bounds, row, strict=True)) for row in dict.fromkeys(truths)])
+        return options
+
+    def _may_vanish(self, network: Network, condition: Formula) -> bool:
+        """Whether only some models rule the condition out. In those, every claim under it holds."""
+        if condition == "true" or not (network.imprecise or self.uncertain):
+            return False
+        answer = posterior(network, condition, self.evidence, uncertain=self.uncertain)
+        return not isinstance(answer, str) and answer[0] == 0 < answer[1]
+
+    def _narrowed(self, network: Network, options: list[list[Truths]]) -> Iterator[list[list[Truths]]]:
+        """The options of all the models, and then those of single networks among them."""
+        yield options
+        draws = random.Random(0)
+        for sample in range(_SAMPLES if network.imprecise else 0):
+            if narrowed := self._options(network.member(draws, sample / (_SAMPLES - 1))):
+                yield narrowed
+
+    def _shows(self, options: list[list[Truths]], value: bool) -> bool:
+        """Whether some option of one conditional gives the claim this value, whatever the others do."""
+        return any(
+            not self._allows([[truths], *options[:index], *options[index + 1 :]], not value)
+            for index, choices in enumerate(options)
+            for truths in choices
+        )
+
+    def _allows(self, options: list[list[Truths]], value: bool) -> bool:
+        """Whether some choice of an option for each conditional gives the claim this value."""
+        settled = {atom: truth for choices in options if len(choices) == 1 for atom, truth in choices[0].items()}
+        varying = [choices for choices in options if len(choices) > 1]
+        waiting = [(0, settled)]
+        while waiting:
+            tick()
+            self._steps += 1
+            if self._steps > MAX_STEPS:
+                raise LimitExceeded(
+                    "this claim joins too many probabilities that vary within intervals",
+                    hint="ask about fewer of them at once",
+                )
+            depth, truths = waiting.pop()
+            values = _values(self.formula, truths)
+            if values == {value}:
+                return True
+            if value in values:
+                waiting += [(depth + 1, truths | choice) for choice in varying[depth]]
+        return False
+
+
+def _values(formula: Formula, truths: Truths) -> set[bool]:
+    """The truth values that are left for the formula when only some atoms have one."""
+    if isinstance(formula, str):
+        return {formula == "true"}
+    if isinstance(formula, int):
+        return {truths[abs(formula)] == (formula > 0)} if abs(formula) in truths else {False, True}
+    counted, results = CONNECTIVES[formula[0]]
+    least = most = 0
+    for operand in formula[1]:
+        values = _values(operand, truths)
+        least += values == {counted}
+        most += counted in values
+    return set(results[min(least, len(results) - 1) : most + 1])

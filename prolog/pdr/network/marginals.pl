@@ -1,0 +1,54 @@
+:- module(pdr_marginals,
+          [ marginal_terms/4,           % +Theory, +Evidence, +Options, -Marginals
+            marginal_results/6          % +Theory, +Evidence, +Under, +Seconds, -Semantics, -Results
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(option)).
+:- use_module(library(pairs)).
+:- use_module('../language/syntax').
+:- use_module('../answer').
+:- use_module('../bridge').
+:- use_module('../theory').
+:- use_module(wire).
+
+/** <module> The answer for every proposition at once */
+
+%!  marginal_terms(+Theory, +Evidence, +Options, -Marginals) is det.
+%
+%   As marginals/3 of library(pdr).
+
+marginal_terms(Theory, Evidence, Options, Marginals) :-
+    Theory = theory(Store),
+    checked_belief(Evidence, Store, Given),
+    option(under(Under), Options, default),
+    option(time_limit(Seconds), Options, none),
+    marginal_results(Theory, Given, Under, Seconds, _, Results),
+    theory_propositions(Theory, Propositions),
+    maplist(interval_term, Results, Intervals),
+    pairs_keys_values(Found, Propositions, Intervals),
+    Marginals = Found.
+
+interval_term(interval(Lower, Upper), [Lower, Upper]).
+interval_term(empty(Reason), empty(Reason)).
+
+%!  marginal_results(+Theory, +Evidence, +Under, +Seconds, -Semantics, -Results) is det.
+%
+%   Results are as in answer/6, in the order of theory_propositions/2. Only
+%   `bayes` shares work between them.
+
+marginal_results(Theory, Evidence, Under, Seconds, Semantics, Results) :-
+    chosen_semantics(Theory, Under, Semantics),
+    within_time(Seconds, results(Semantics, Theory, Evidence, Results)).
+
+results(bayes, theory(Store), Evidence, Results) :-
+    !,
+    wire_evidence(Store, Evidence, Given),
+    network_call(Store, every_marginal, [Given], Found),
+    maplist(wire_result, Found, Results).
+results(Semantics, Theory, Evidence, Results) :-
+    theory_propositions(Theory, Propositions),
+    maplist(result(Semantics, Theory, Evidence), Propositions, Results).
+
+result(Semantics, Theory, Evidence, Proposition, Result) :-
+    Request = _{under: Semantics, seconds: none, want: answer, notes: unknown},
+    answer(Theory, conditional(atom(Proposition), true), Evidence, Request, _, answer(Result, _, _)).
