@@ -9,6 +9,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import IO, TextIO, cast
 
 from pdr_lp.errors import InputError, LimitExceeded
@@ -51,7 +52,7 @@ def open_text(path: str | os.PathLike[str], limit: int | None = None) -> Iterato
 
 def _opened(name: str, stack: ExitStack, limit: int | None) -> IO[bytes]:
     try:
-        data: IO[bytes] = stack.enter_context(open(name, "rb"))  # noqa: SIM115
+        data: IO[bytes] = stack.enter_context(Path(name).open("rb"))  # noqa: SIM115
     except OSError as error:
         raise InputError(f"cannot read the file: {(error.strerror or str(error)).lower()}", name) from None
     except ValueError:

@@ -43,6 +43,8 @@ MISTAKES = [
     ("default('a).\ndefault(c).", "never closed", "apostrophe"),
     ("default(\u2018a\u2019).", "typographic", "plain quote"),
     ('default("a").', "string", "write a"),
+    (":- include().", "not a proposition", "name"),
+    ("default([](a)).", "not a proposition", "name"),
     ("default(3).", "not a proposition", "small letter"),
     ("variable(age, [5_10]).", "510", "'5_10'"),
     ("variable(n, [1, '1']).", "twice", "once"),
@@ -216,7 +218,9 @@ def mutated(changes):
 @settings(max_examples=600)
 @given(edits.map(mutated) | st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
 def test_any_text_gives_a_theory_or_a_placed_error(text):
+    line = 1
     try:
         Theory.parse(text)
     except (InputError, LimitExceeded) as error:
-        assert 1 <= error.line <= len(text.splitlines()) + 1
+        line = error.line
+    assert 1 <= line <= len(text.splitlines()) + 1

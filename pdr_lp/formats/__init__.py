@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from importlib import import_module
+from pathlib import PurePath
 
 from pdr_lp.text import read_text
 
@@ -32,7 +33,7 @@ def converted_text(path: str | os.PathLike[str]) -> str:
 
 
 def _converted(path: str | os.PathLike[str]) -> Iterable[tuple[int, str]] | None:
-    extension = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+    extension = PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix
     if extension not in _MODULES:
         return None
     facts: Iterable[tuple[int, str]] = import_module(_MODULES[extension]).facts(path)

@@ -169,10 +169,11 @@ class _Parser:
         return f"({''.join(pieces)})" if joined else "".join(pieces)
 
     def operand(self) -> str:
-        if self.token in _CONSTANTS:
-            return _CONSTANTS[self.advance()]
         if self.declared and self.token in self.declared:
             return self.declared[self.advance()]
+        # Published bases also write `top`, which can only be the constant once the signature has ruled out a name.
+        if (self.token if self.declared is None else self.token.capitalize()) in _CONSTANTS:
+            return _CONSTANTS[self.advance().capitalize()]
         if not _NAME.match(self.token):
             raise self.unexpected("a name")
         if self.declared is None:

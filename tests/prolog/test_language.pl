@@ -2,10 +2,13 @@
 :- use_module(library(plunit)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(thread)).
+:- use_module(library(yall)).
 :- use_module('../../prolog/pdr/store').
 :- use_module('../../prolog/pdr/language/facts').
 :- use_module('../../prolog/pdr/language/mistakes').
 :- use_module('../../prolog/pdr/language/printer').
+:- use_module('../../prolog/pdr/language/pure').
 :- use_module('../../prolog/pdr/language/reader').
 :- use_module('../../prolog/pdr/language/spelling').
 :- use_module('../../prolog/pdr/language/syntax').
@@ -89,6 +92,27 @@ test(a_cyclic_term_is_refused, throws(error(pdr_input(cyclic_term), none))) :-
     new_store(Store),
     Term = (a, Term),
     checked_question(Term, Store, _).
+
+test(every_permitted_predicate_exists, Missing == []) :-
+    findall(Name/Arity,
+            (   ( pure(Name, Arity) ; builds_text(Name, Arity) ; higher_order(Modes), functor(Modes, Name, Arity) ),
+                functor(Head, Name, Arity),
+                \+ predicate_property(pdr_pure:Head, defined)
+            ),
+            Missing).
+
+test(no_plain_permitted_predicate_calls_an_argument, Callers == []) :-
+    findall(Name/Arity,
+            (   pure(Name, Arity),
+                functor(Head, Name, Arity),
+                predicate_property(pdr_pure:Head, meta_predicate(_))
+            ),
+            Callers).
+
+test(threads_do_not_share_helpers, Made == Numbers) :-
+    numlist(1, 20, Numbers),
+    concurrent_maplist([N, M]>>bodies(terms([kind(N), (strict(p(X)) :- kind(X))]), [strict(prob(atom(p(M)), _, _, _))]),
+                       Numbers, Made).
 
 :- end_tests(language_facts).
 

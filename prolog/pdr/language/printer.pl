@@ -154,7 +154,7 @@ pieces_text(Grammar, Text) :-
 
 %   term(+Term, +Context)//
 %
-%   Context is `top`, `argument` or `operand`. Brackets go wherever a reader might hesitate, not only where Prolog would.
+%   Context is `top`, `argument` or `operand`. Brackets go wherever a person might hesitate.
 
 term(Term, _) -->
     { var(Term) },

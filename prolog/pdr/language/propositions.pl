@@ -114,9 +114,7 @@ checked_name(Term, Name) :-
     (   atom(Term)
     ->  ( reserved(Term, 0) -> mistake(reserved(Term)) ; Name = Term )
     ;   compound(Term),
-        \+ is_dict(Term),
         compound_name_arity(Term, Functor, Arity),
-        Arity > 0,
         Functor \== '[|]',
         Functor \== {}
     ->  plain_functor(Functor, Arity, Term),
@@ -156,8 +154,7 @@ argument(Depth, Term, Checked) :-
         argument(Depth, Tail, CheckedTail)
     ;   Term = '|'(_, _)
     ->  mistake(misplaced(Term))
-    ;   compound(Term),
-        \+ is_dict(Term)
+    ;   compound(Term)
     ->  compound_name_arguments(Term, Functor, Arguments),
         maplist(inner_argument(Depth), Arguments, CheckedArguments),
         compound_name_arguments(Checked, Functor, CheckedArguments)

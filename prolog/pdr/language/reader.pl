@@ -1,6 +1,7 @@
 :- module(pdr_reader,
           [ text_term/3,                % +Text, +What, -Term
             text_clauses/3,             % +Text, +File, -Clauses
+            ordinary_compound/3,        % +Term, -Name, -Arguments
             all_bound/2                 % +Term, +Names
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -63,6 +64,18 @@ all_bound(Term, Names) :-
     ;   true
     ).
 
+%!  ordinary_compound(+Term, -Name, -Arguments) is det.
+%
+%   Refuses the compounds that only SWI-Prolog has, such as `f()`, `[](a)` and dicts.
+
+ordinary_compound(Term, Name, Arguments) :-
+    compound_name_arguments(Term, Name, Arguments),
+    (   atom(Name),
+        Arguments \== []
+    ->  true
+    ;   mistake(not_a_proposition(Term))
+    ).
+
 %!  text_clauses(+Text, +File, -Clauses:list) is det.
 %
 %   Clauses has a clause(Term, VariableNames, at(File, Line)) for each term of Text.
@@ -119,7 +132,7 @@ scout(In, File) :-
 
 clauses(In, Text, File, Clauses) :-
     stream_property(In, position(Before)),
-    Options = [subterm_positions(Layout), term_position(Start), variable_names(Names), quasi_quotations(Quoted)],
+    read_options(Layout, Start, Names, Quoted, Options),
     catch(read_term(In, Read, [module(pdr_operators)|Options]),
           error(syntax_error(Error), Context),
           declaration(In, Before, Read, Options, syntax_mistake(Error, Context, Text, Before, File))),
@@ -135,6 +148,10 @@ clauses(In, Text, File, Clauses) :-
         Clauses = [clause(Term, Names, Place)|Rest],
         clauses(In, Text, File, Rest)
     ).
+
+% Unless it is asked to hand quasi-quotations back, the reader runs their parsers.
+read_options(Layout, Start, Names, Quoted,
+             [subterm_positions(Layout), term_position(Start), variable_names(Names), quasi_quotations(Quoted)]).
 
 :- meta_predicate declaration(+, +, -, +, 0).
 
@@ -156,7 +173,7 @@ exact(From-To, Read, Text, Term) :-
     ;   Term = Read
     ).
 exact(term_position(_, _, _, _, Layouts), Read, Text, Term) :-
-    compound_name_arguments(Read, Name, Arguments),
+    ordinary_compound(Read, Name, Arguments),
     exact_list(Layouts, Arguments, none, Text, Exact),
     compound_name_arguments(Term, Name, Exact).
 exact(list_position(_, _, Layouts, Tail), Read, Text, Term) :-

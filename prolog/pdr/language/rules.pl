@@ -114,7 +114,6 @@ checked_head(Head, Names) :-
 
 checked_functor(Head) :-
     (   callable(Head),
-        \+ ( compound(Head), compound_name_arity(Head, _, 0) ),
         functor(Head, Name, _),
         \+ memberchk(Name, [',', '|', '[|]', ;, !, {}, true]),
         \+ ( sub_atom(Name, 0, 1, _, First), char_type(First, prolog_symbol) )

@@ -16,6 +16,7 @@
 :- use_module(mistakes).
 :- use_module(numbers).
 :- use_module(propositions).
+:- use_module(reader, [all_bound/2, ordinary_compound/3]).
 :- autoload(spelling, [nearest/3]).
 
 /** <module> From the terms that users write to checked terms
@@ -100,10 +101,7 @@ ground_constraint(Conditional, Bounds, Store, prob(Psi, Phi, Lower, Upper)) :-
 
 usable(Term) :-
     finite_term(Term),
-    (   ground(Term)
-    ->  true
-    ;   mistake(unbound('_'))
-    ).
+    all_bound(Term, []).
 
 %!  finite_term(+Term) is det.
 %
@@ -119,7 +117,7 @@ finite_term(Term) :-
 parts_left(Term, Left0, Left) :-
     (   compound(Term)
     ->  ( Left0 > 0 -> Left1 is Left0 - 1 ; over_limit(term_size) ),
-        compound_name_arguments(Term, _, Arguments),
+        ordinary_compound(Term, _, Arguments),
         arguments_left(Arguments, Left1, Left)
     ;   Left is Left0 - 1
     ).
