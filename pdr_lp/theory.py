@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import weakref
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -94,6 +95,37 @@ class Theory:
             text: Answer(text, evidence, semantics, [], **_with_fractions(reply))
             for text, reply in zip(self._propositions, replies, strict=True)
         }
+
+    def batch(
+        self,
+        rows: Iterable[Mapping[Any, Any]],
+        queries: str | Iterable[str],
+        observed: str | Iterable[str] = (),
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        rounded: bool = False,
+        prefix: str = "",
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> Iterator[dict[Any, Any]]:
+        """Each row, in order, with `QUERY_lower`, `QUERY_upper` and `note` added, as `pdr batch` does.
+
+        Bounds are those of `Answer.lower` and `Answer.upper`, or with `rounded` the text of `Answer.rounded`.
+        """
+        from pdr_lp.batch.mappings import answered
+        from pdr_lp.batch.survey import Survey
+
+        asked, seen = ([names] if isinstance(names, str) else list(names) for names in (queries, observed))
+        return answered(rows, Survey(self, asked, under, time_limit, rounded), seen, prefix, jobs, scheduler)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the facts themselves, so it needs none of the files that they came from."""
+        return self._unpacked, (_prolog.request("pack", self._handle, module="travel"),)
+
+    @classmethod
+    def _unpacked(cls, text: str) -> Theory:
+        return cls(_prolog.request("unpack", text, module="travel"))
 
     def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
         """The semantics that answer for this evidence."""

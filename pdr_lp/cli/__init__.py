@@ -7,9 +7,10 @@ from importlib import import_module
 
 import click
 
+from pdr_lp import _prolog
 from pdr_lp.errors import LimitExceeded, PdrError
 
-_COMMANDS = ("ask", "check", "prolog", "convert")
+_COMMANDS = ("ask", "check", "prolog", "batch", "convert")
 
 
 class _Commands(click.Group):
@@ -23,8 +24,22 @@ class _Commands(click.Group):
         return command
 
 
+def _show_library(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        click.echo(_prolog.library())
+        ctx.exit()
+
+
 @click.group("pdr", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pdr-lp", message="pdr-lp %(version)s")
+@click.option(
+    "--library-path",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_library,
+    help="Show the folder of library(pdr), for swipl -p library=FOLDER, and exit.",
+)
 def _pdr() -> None:
     """Exact probability intervals from rules with exceptions."""
 
