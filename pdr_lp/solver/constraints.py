@@ -37,6 +37,7 @@ class Constraints:
         self.atoms: dict[int, int] = {}
         self.required: list[Constraint] = []
         self.optional: dict[int, Constraint] = {}  # by switch: an input of the circuit that implies `hard`
+        self._rows: dict[int | None, list[Row]] = {None: []}
         self._pool = Pool(self.circuit)
         self._pricer = Pricer(self.circuit)
         self._crowd: Crowd | None = None
@@ -47,6 +48,8 @@ class Constraints:
             self.required.append(constraint)
         else:
             self.optional[switch] = constraint
+        if constraint.rows:
+            self._rows.setdefault(switch, []).extend(constraint.rows)
         if "sat" in self.__dict__:
             _encode(self.sat, constraint, switch)
 
@@ -83,9 +86,8 @@ class Constraints:
     def rows(self, switches: Iterable[int]) -> dict[Row, int | None]:
         """Each row in force, with its switch. Of the rows on one conditional, the tightest stands for all."""
         tightest: dict[tuple[int, int, bool], tuple[Row, int | None]] = {}
-        on = [(constraint, None) for constraint in self.required if constraint.rows]
-        for constraint, switch in (*on, *[(self.optional[switch], switch) for switch in switches]):
-            for row in constraint.rows:
+        for switch in (None, *filter(self._rows.__contains__, switches)):
+            for row in self._rows[switch]:
                 key = (row.yes, row.no, row.open)
                 if key not in tightest or row.loss * tightest[key][0].gain > tightest[key][0].loss * row.gain:
                     tightest[key] = (row, switch)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from pysat.solvers import Minisat22
 
@@ -19,10 +19,12 @@ class Sat:
         self._solver = Minisat22()
         self._encoded: set[int] = set()
 
-    def define(self, literals: Iterable[int]) -> None:
+    def define(self, literals: Collection[int]) -> None:
+        if self._encoded.issuperset(literals):
+            return
         add = self._solver.add_clause
         for node in self._circuit.cone(literals, self._encoded):
-            self._encoded.add(node)
+            self._encoded.update((node, -node))
             parts = self._circuit.gates.get(node)
             if parts is not None:
                 add([node, *[-part for part in parts]])

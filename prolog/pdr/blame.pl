@@ -19,7 +19,7 @@ written, so that a reader can check it without knowing how slices are made.
 blamed(Theory, Candidates, Belief, Ids) :-
     sort(Candidates, Sorted),
     maplist(as_written(Theory), Sorted, Facts),
-    with_space(Theory, [part(many, [], Facts, [Belief])], Space,
+    with_space(Theory, [part(unlisted, [], Facts, [Belief])], Space,
                space_conflict(Space, minimal, Sorted, Ids)).
 
 as_written(Theory, Id, Id-Constraint) :-

@@ -42,12 +42,17 @@ index_items(Store, AtomCount, FactCount, Items) :-
     forall(( member(Atom-_, Restless), Atom > 0 ),
            store(Store, background(Atom), true)),
     (   dense(Items, Awake)
-    ->  items_part(many, Items, Whole),
+    ->  items_part(whole, Items, part(_, Strict, Defaults, [])),
+        store(Store, everything, Strict-Defaults),
+        maplist(maplist(left_in_store), [Strict, Defaults], [StrictIds, DefaultIds]),
+        Whole = part(whole, StrictIds, DefaultIds, []),
         store(Store, whole, Whole),
         Parts = [Whole]
     ;   items_parts(Awake, [], Parts)
     ),
     store(Store, background, Parts).
+
+left_in_store(Id-_, Id-stored).
 
 background_watches(item(Id, _, Constraint), Pairs0, Pairs) :-
     formula_atoms(Constraint, Atoms),
@@ -106,7 +111,8 @@ touches(Asked, part(Atoms, _, _, _)) :-
 
 %!  whole(+Theory, +Evidence, +Probe, -Slice) is semidet.
 %
-%   Slice is all of Theory as one part. Fails unless that is the faster way.
+%   Slice is all of Theory as one part. Fails unless that is the faster way. The
+%   part has `whole` for its atoms, and `stored` in place of each constraint.
 
 whole(theory(Store), Evidence, Probe, slice(Probe, [Part], [], forced(values(), []))) :-
     stored(Store, whole, part(Atoms, Strict, Defaults, _)),

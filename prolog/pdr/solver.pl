@@ -1,5 +1,5 @@
 :- module(pdr_solver,
-          [ with_problem/5,             % +Store, +Required, +Optional, -Problem, :Goal
+          [ with_problem/4,             % +Store, +Content, -Problem, :Goal
             free_problems/1,            % +Store
             offered/4,                  % +Problem, +Belief, -Conditions, -Names
             condition/3,                % +Problem, +Formula, -Name
@@ -29,62 +29,51 @@ and tuples. A closed constraint is `(Psi, Phi, L, U)`, an open one is
 `(Psi, Phi, L)`, and numbers are rationals. Every result is exact.
 */
 
-:- meta_predicate with_problem(+, +, +, -, 0).
+:- meta_predicate with_problem(+, +, -, 0).
 
-%!  with_problem(+Store, +Required:pairs, +Optional:pairs, -Problem, :Goal) is semidet.
+%!  with_problem(+Store, +Content, -Problem, :Goal) is semidet.
 %
-%   Runs Goal once with a problem of the `Id-Constraint` pairs. Store keeps the
-%   last few large problems, with the worlds and cores that they have found. One
-%   that is in use is out of the store, so no two threads share it, and one that
-%   was interrupted never comes back.
+%   Runs Goal once with a problem. Content is `Required-Optional`, each a list of
+%   `Id-Constraint` pairs, or `kept(Key)` for such a pair that Store holds under
+%   Key. Large problems are kept for the next question with the same content.
 
-with_problem(Store, Required, Optional, Problem, Goal) :-
-    length(Required, RequiredCount),
-    length(Optional, OptionalCount),
-    (   RequiredCount + OptionalCount >= 20
-    ->  maplist(msort, [Required, Optional], Content),
-        variant_sha1(Content, Key)
-    ;   Key = none
+with_problem(Store, Content, Problem, Goal) :-
+    (   content_key(Content, Key)
+    ->  remembered(Store, shelf, Shelf, python_object('pdr_lp.solver.shelf':'Shelf'(), Shelf)),
+        python_object(Shelf:take(Key), Taken),
+        (   Taken == @(none)
+        ->  new_problem(Store, Content, Problem)
+        ;   Problem = Taken
+        ),
+        PutBack = python(Shelf:put(Key, Problem), _)
+    ;   new_problem(Store, Content, Problem),
+        PutBack = true
     ),
-    problem(Store, Key, Required, Optional, Problem),
-    catch(( Goal -> Succeeded = true ; Succeeded = false ),
-          Error,
-          ( free_object(Problem), throw(Error) )),
-    put_away(Store, Key, Problem),
+    call_cleanup(( ( Goal -> Succeeded = true ; Succeeded = false ), PutBack ), free_object(Problem)),
     Succeeded == true.
 
-problem(Store, Key, _, _, Problem) :-
-    Key \== none,
-    updated(Store, problems, [], selectchk(Key-Problem)),
-    !.
-problem(_, _, Required, Optional, Problem) :-
+content_key(kept(Key), Key).
+content_key(Required-Optional, Key) :-
+    length(Required, RequiredCount),
+    length(Optional, OptionalCount),
+    RequiredCount + OptionalCount >= 20,
+    maplist(msort, [Required, Optional], Sorted),
+    variant_sha1(Sorted, Key).
+
+new_problem(Store, kept(Key), Problem) :-
+    !,
+    stored(Store, Key, Content),
+    new_problem(Store, Content, Problem).
+new_problem(_, Required-Optional, Problem) :-
     pairs_values(Required, Constraints),
     maplist(wire, Constraints, RequiredWires),
     maplist(named_wire, Optional, OptionalWires),
     python_object('pdr_lp.solver.problem':'Problem'(RequiredWires, OptionalWires), Problem).
 
-put_away(Store, Key, Problem) :-
-    (   Key \== none,
-        python(Problem:worth_keeping(), @(true))
-    ->  updated(Store, problems, [], newest(Key-Problem, Evicted))
-    ;   Evicted = [Key-Problem]
-    ),
-    forall(member(_-Old, Evicted), free_object(Old)).
-
-newest(Entry, Evicted, Entries0, [Entry|Entries]) :-
-    (   Entries0 = [A, B, C|Evicted]
-    ->  Entries = [A, B, C]
-    ;   Entries = Entries0,
-        Evicted = []
-    ).
-
 %!  free_problems(+Store) is det.
 
 free_problems(Store) :-
-    updated(Store, problems, [], taken(Entries)),
-    forall(member(_-Problem, Entries), free_object(Problem)).
-
-taken(Entries, Entries, []).
+    forall(stored(Store, shelf, Shelf), free_object(Shelf)).
 
 named_wire(Name-Constraint, Name-Wire) :-
     wire(Constraint, Wire).

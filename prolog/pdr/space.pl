@@ -35,7 +35,11 @@ with_space(theory(Store), Parts, space(Problem, Given, Leaves, Groups), Goal) :-
     junction(and, Beliefs, Evidence),
     maplist(group, Parts, Groups0),
     exclude(==([]), Groups0, Groups),
-    with_problem(Store, Strict, Defaults, Problem,
+    (   Parts = [part(whole, _, _, _)]
+    ->  Content = kept(everything)
+    ;   Content = Strict-Defaults
+    ),
+    with_problem(Store, Content, Problem,
                  (   Evidence == true
                  ->  Given = [], Leaves = [],
                      Goal

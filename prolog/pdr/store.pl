@@ -3,7 +3,6 @@
             stored/3,                   % +Store, ?Key, -Value
             store/3,                    % +Store, +Key, +Value
             remembered/4,               % +Store, +Key, -Value, :Goal
-            updated/4,                  % +Store, +Key, +Initial, :Change
             free_store/1                % +Store
           ]).
 
@@ -14,9 +13,7 @@ for, and the garbage collector reclaims it once nothing refers to it. A key is
 written once, so readers need no lock.
 */
 
-:- meta_predicate
-    remembered(+, +, -, 0),
-    updated(+, +, +, 2).
+:- meta_predicate remembered(+, +, -, 0).
 
 %!  new_store(-Store) is det.
 
@@ -56,21 +53,6 @@ remembered(Store, Key, Value, Goal) :-
                (   trie_lookup(Store, Key, _)
                ->  true
                ;   trie_insert(Store, Key, Value)
-               )).
-
-%!  updated(+Store, +Key, +Initial, :Change) is semidet.
-%
-%   Replaces the value of Key, or Initial if it has none, by what Change makes of
-%   it. While other threads can see Store, such a key is read in no other way.
-
-updated(Store, Key, Initial, Change) :-
-    with_mutex(pdr_store,
-               (   (   trie_lookup(Store, Key, held(Old))
-                   ->  true
-                   ;   Old = Initial
-                   ),
-                   call(Change, Old, New),
-                   trie_update(Store, Key, held(New))
                )).
 
 %!  free_store(+Store) is det.

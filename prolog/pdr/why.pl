@@ -266,8 +266,8 @@ loss(Posed, Inquiry, Subsets, Default, _{fact: Record, conflict: Records, drowne
     ),
     records(Inquiry, [Default|Conflict], [Record|Records]).
 
-drowning(Posed, inquiry(Theory, Slice, _, _), Ids) :-
-    z_floor(Theory, Slice, Floor),
+drowning(Posed, inquiry(Theory, Slice, Space, _), Ids) :-
+    z_floor(Theory, Slice, Space, Floor),
     Lost is Floor - 1,
     Slice = slice(_, Focus, Others, Forced),
     append(Focus, Others, Parts),
