@@ -10,7 +10,7 @@ import click
 from pdr_lp import _prolog
 from pdr_lp.errors import LimitExceeded, PdrError
 
-_COMMANDS = ("ask", "check", "prolog", "batch", "convert")
+_COMMANDS = ("repl", "ask", "check", "script", "graph", "prolog", "batch", "convert")
 
 
 class _Commands(click.Group):
@@ -22,6 +22,23 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"pdr_lp.cli.{cmd_name}").command
         return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`pdr` and `pdr FILE` start the REPL."""
+        if not args or (args[0] not in _COMMANDS and not args[0].startswith("-") and _is_theory(ctx, args[0])):
+            args = ["repl", *args]
+        return super().parse_args(ctx, args)
+
+
+def _is_theory(ctx: click.Context, word: str) -> bool:
+    """A bare word that names no file is a mistyped command."""
+    from difflib import get_close_matches
+    from os.path import isfile
+
+    if not word.isalpha() or any(map(isfile, (word, f"{word}.pl"))):
+        return True
+    near = "".join(f" Did you mean '{name}'?" for name in get_close_matches(word.lower(), _COMMANDS, 1))
+    raise click.UsageError(f"'{word}' is neither a command nor a file.{near}", ctx)
 
 
 def _show_library(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -41,7 +58,10 @@ def _show_library(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     help="Show the folder of library(pdr), for swipl -p library=FOLDER, and exit.",
 )
 def _pdr() -> None:
-    """Exact probability intervals from rules with exceptions."""
+    """Exact probability intervals from rules with exceptions.
+
+    With no command, or with only a theory's FILE, this starts the REPL.
+    """
 
 
 def exit_status(error: PdrError) -> int:
