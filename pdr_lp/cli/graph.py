@@ -1,0 +1,35 @@
+"""pdr graph"""
+
+from __future__ import annotations
+
+import click
+
+from pdr_lp import Theory, graph
+from pdr_lp.cli import options
+from pdr_lp.progress import status_line
+
+
+@click.command("graph")
+@options.theory_file
+@click.option("-o", "--output", type=options.FILE, metavar="OUT", help="Write a .dot, .svg or .png file.")
+@click.option("--given", metavar="EVIDENCE", help="Show a network's posteriors. true shows its priors.")
+@click.option("--focus", multiple=True, metavar="NAME", help="Draw what is linked to this. May be repeated.")
+@click.option(
+    "--max-nodes", type=click.IntRange(min=1), default=graph.MOST_NODES, show_default=True, help="Draw no more."
+)
+@options.time_limit
+def command(
+    file: str, output: str | None, given: str | None, focus: tuple[str, ...], max_nodes: int, time_limit: float | None
+) -> None:
+    """Draw the ranks, priorities and conflicts of FILE, or its network.
+
+    DOT goes to standard output. SVG and PNG need Graphviz.
+    """
+    with status_line():
+        picture = graph.picture(Theory.load(file), given, focus, max_nodes, time_limit)
+        if output is not None:
+            graph.write(picture, output)
+    if output is None:
+        click.echo(picture.dot.encode(), nl=False)
+    for note in picture.notes:
+        click.echo(f"note: {note}", err=True)

@@ -1,0 +1,25 @@
+"""pdr repl, which is also what `pdr` and `pdr FILE` run"""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from pdr_lp.cli import options
+
+
+@click.command("repl")
+@click.argument("file", type=options.FILE, required=False)
+def command(file: str | None) -> None:
+    """Type facts and queries, starting from FILE. The word repl may be left out.
+
+    Piped input is run as a script, with no prompts or colour.
+    """
+    if sys.stdin.isatty():
+        from pdr_lp.repl.terminal import run_interactive
+
+        sys.exit(run_interactive(file))
+    from pdr_lp.repl.scripts import run_piped
+
+    sys.exit(run_piped(file))

@@ -1,0 +1,202 @@
+"""A theory as a picture: ranks with their priorities and conflicts, or a network."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+import textwrap
+from collections import deque
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+from pdr_lp import Answer, Conflict, Fact, InputError, LimitExceeded, PdrError, Theory
+from pdr_lp.files import atomically
+from pdr_lp.results import Node
+
+T = TypeVar("T", bound=Hashable)
+
+FORMATS = ("dot", "gv", "svg", "png")
+MOST_NODES = 80
+_SEARCH_SECONDS = 30
+_LAYOUT_SECONDS = 60
+_LONGEST_LABEL = 300
+_MOST_STATES = 12
+_PREAMBLE = (
+    "digraph theory {",
+    '  graph [fontname="Helvetica", fontsize=11, labeljust=l, newrank=true, nodesep=0.3, ranksep=0.7, pad=0.2];',
+    '  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", fillcolor=white];',
+)
+_CLASH = 'color="#c0392b", style=dashed, dir=none'
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`size` counts the defaults or variables that are drawn, and `notes` say what was left out."""
+
+    dot: str
+    size: int
+    notes: list[str]
+
+
+def mentions(fact: Fact, proposition: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(proposition)}(?!\w)", fact.text.partition("(")[2]) is not None
+
+
+def picture(
+    theory: Theory,
+    given: str | None = None,
+    focus: Sequence[str] = (),
+    most: int = MOST_NODES,
+    time_limit: float | None = None,
+) -> Picture:
+    """Draw at most `most` nodes, starting from those about `focus`. A network shows its posteriors for `given`."""
+    if nodes := theory.network:
+        return _network(nodes, None if given is None else theory.marginals(given, time_limit), focus, most)
+    if given is not None:
+        raise InputError("ranks and priorities do not depend on evidence", hint="--given is for networks")
+    return _ranks(theory, focus, most, time_limit)
+
+
+def write(drawn: Picture, path: str) -> None:
+    """The end of the name chooses the format. All but DOT need Graphviz."""
+    kind, data = Path(path).suffix.lower().removeprefix("."), drawn.dot.encode()
+    if kind not in FORMATS:
+        raise InputError("the name does not tell the picture's format", path, hint="end it in .dot, .svg or .png")
+    if kind in ("svg", "png"):
+        data = _rendered(data, kind)
+    with atomically(path) as file:
+        file.write(data)
+
+
+def _rendered(dot: bytes, kind: str) -> bytes:
+    program = shutil.which("dot")
+    if program is None:
+        raise PdrError(f"{kind.upper()} needs the program dot", hint="install Graphviz, or write a .dot file")
+    try:
+        done = subprocess.run([program, f"-T{kind}"], input=dot, capture_output=True, timeout=_LAYOUT_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise LimitExceeded(f"Graphviz took more than {_LAYOUT_SECONDS} s", hint="draw fewer nodes") from None
+    if done.returncode:
+        raise PdrError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def _label(lines: Iterable[str], line_end: str = "\\n") -> str:
+    """A DOT string that shows `lines` as they are. Graphviz gives a meaning to backslashes and to HTML entities."""
+    short = (line if len(line) <= _LONGEST_LABEL else line[:_LONGEST_LABEL] + "..." for line in lines)
+    printable = ("".join(each if each.isprintable() else repr(each)[1:-1] for each in line) for line in short)
+    escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in printable)
+    return '"' + "".join(line + line_end for line in escaped) + '"'
+
+
+def _neighbourhood(seeds: Iterable[T], links: Iterable[tuple[T, T]], most: int, together: bool) -> set[T]:
+    """Breadth first from all `seeds` `together`, or from one after another."""
+    neighbours: dict[T, list[T]] = {}
+    for one, other in links:
+        neighbours.setdefault(one, []).append(other)
+        neighbours.setdefault(other, []).append(one)
+    found: set[T] = set()
+    for queue in [deque(seeds)] if together else (deque([seed]) for seed in seeds):
+        while queue and len(found) < most:
+            if (node := queue.popleft()) not in found:
+                found.add(node)
+                queue.extend(neighbours.get(node, ()))
+    return found
+
+
+def _finished(body: Iterable[str], caption: list[str], size: int, total: int, noun: str) -> Picture:
+    part = [f"{size:,} of {total:,} {noun} are drawn"] if size < total else []
+    lines = [*_PREAMBLE, f"  label={_label([*caption, *part], chr(92) + 'l')};", *(f"  {line}" for line in body), "}\n"]
+    return Picture("\n".join(lines), size, [f"{each}; pdr graph takes --focus and --max-nodes" for each in part])
+
+
+def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | None) -> Picture:
+    levels = theory.z_partition(time_limit)
+    caption = ["An arrow leads to a default that must give way. Dashed lines join defaults that conflict."]
+    conflicts: list[Conflict] = []
+    priorities: list[tuple[Fact, Fact]] = []
+    try:
+        conflicts = theory.conflicts(_SEARCH_SECONDS if time_limit is None else time_limit)
+        priorities = theory.priorities(_SEARCH_SECONDS if time_limit is None else time_limit)
+    except LimitExceeded:
+        if time_limit is not None:
+            raise
+        caption.append(f"Lines are missing: finding them takes more than {_SEARCH_SECONDS} s.")
+    clashes = sorted({tuple(sorted(fact.id for fact in conflict.members)) for conflict in conflicts})
+    arrows = [(high.id, low.id) for low, high in priorities]
+    defaults = [fact for level in reversed(levels) for fact in level]
+    for name in focus:
+        if not any(mentions(fact, name) for fact in defaults):
+            raise InputError(f"no default mentions {name}")
+    seeds = [fact.id for fact in defaults if not focus or any(mentions(fact, name) for name in focus)]
+    links = [*arrows, *((clash[0], other) for clash in clashes for other in clash[1:])]
+    shown = _neighbourhood(seeds, links, most, together=bool(focus))
+    body = [
+        "rankdir=RL;",
+        *_rank_boxes(levels, shown),
+        *(f"d{high} -> d{low};" for high, low in arrows if {high, low} <= shown),
+        *_clash_lines([clash for clash in clashes if shown.issuperset(clash)], {f.id: f.rank or 0 for f in defaults}),
+    ]
+    drawn = _finished(body, caption if defaults else ["There are no defaults."], len(shown), len(defaults), "defaults")
+    return Picture(drawn.dot, drawn.size, [*drawn.notes, *caption[1:]])
+
+
+def _rank_boxes(levels: list[list[Fact]], shown: set[int]) -> Iterator[str]:
+    firsts = []
+    for rank, level in enumerate(levels):
+        if facts := [fact for fact in level if fact.id in shown]:
+            title = f"rank {rank}" + (" (most general)" if rank == 0 and len(levels) > 1 else "")
+            yield f'subgraph cluster_{rank} {{ label="{title}"; style="rounded,filled"; color="#e8edf3"; rank=same;'
+            for fact in facts:
+                rule = fact.text.removeprefix("default(").removesuffix(")")[:_LONGEST_LABEL]
+                lines = textwrap.wrap(re.sub(r"(\[[\d./]+,|\\\+) ", "\\1\0", rule), 44, break_on_hyphens=False)
+                yield f"  d{fact.id} [label={_label(line.replace(chr(0), ' ') for line in lines)}];"
+            yield "}"
+            firsts.append(facts[0].id)
+    # The ranks stand in order even where no line joins them.
+    for lower, higher in pairwise(firsts):
+        yield f"d{higher} -> d{lower} [style=invis, weight=0];"
+
+
+def _clash_lines(clashes: list[tuple[int, ...]], ranks: dict[int, int]) -> Iterator[str]:
+    for number, clash in enumerate(clashes):
+        lowest, *others = sorted(clash, key=ranks.__getitem__)
+        if len(others) == 1:
+            yield f"d{others[0]} -> d{lowest} [{_CLASH}];"
+        else:
+            yield f'c{number} [shape=diamond, label="", width=0.15, height=0.15, style=filled, fillcolor="#c0392b"];'
+            for member in clash:
+                ends = (f"c{number}", f"d{member}") if ranks[member] == ranks[lowest] else (f"d{member}", f"c{number}")
+                yield f"{ends[0]} -> {ends[1]} [{_CLASH}];"
+
+
+def _network(nodes: list[Node], posteriors: Mapping[str, Answer] | None, focus: Sequence[str], most: int) -> Picture:
+    numbers = {node.name: number for number, node in enumerate(nodes)}
+    wanted = [name if name in numbers else name.strip("'") for name in focus]
+    if unknown := [name for name in wanted if name not in numbers]:
+        raise InputError(f"the network has no variable {unknown[0]}", hint="pdr check lists the variables")
+    arcs = [(numbers[parent], number) for number, node in enumerate(nodes) for parent in node.parents]
+    shown = _neighbourhood([numbers[name] for name in wanted] or numbers.values(), arcs, most, together=bool(focus))
+    caption = []
+    if posteriors:
+        first = next(iter(posteriors.values()))
+        if first.empty:
+            raise InputError(f"the evidence {first.given} is impossible, so there are no posteriors to draw")
+        caption = [f"Probabilities given {first.given}", "A shaded variable is certain."]
+    body = [f"v{number} [{_variable(nodes[number], posteriors)}];" for number in sorted(shown)]
+    body += [f"v{parent} -> v{child};" for parent, child in arcs if {parent, child} <= shown]
+    return _finished(body, caption, len(shown), len(nodes), "variables")
+
+
+def _variable(node: Node, posteriors: Mapping[str, Answer] | None) -> str:
+    if posteriors is None:
+        return f"label={_label([node.name])}"
+    answers = [posteriors[proposition] for proposition in node.propositions]
+    rows = [f"{state}: {answer.result}" for state, answer in zip(node.states, answers, strict=False)]
+    rows = rows if len(rows) <= _MOST_STATES else [*rows[:_MOST_STATES], f"and {len(rows) - _MOST_STATES:,} more"]
+    certain = all(answer.lower == 1 or answer.upper == 0 for answer in answers)
+    return f"label={_label([node.name, *(rows or [answers[0].result])])}" + ', fillcolor="#fde9b8"' * certain

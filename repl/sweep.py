@@ -1,0 +1,175 @@
+"""How a query's bounds move as one piece of evidence goes from 0 to 1."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+
+from pdr_lp import Answer
+
+from .asking import both, evidence, reading, semantics
+from .inputs import KEYWORDS, Part, Slip, question_parts
+from .plots import band
+from .session import Session
+from .tokens import pieces, tokens
+
+_STEPS = 40
+_PRECISION = Fraction(1, 10**10)
+# Any stretch as short as _PRECISION holds a fraction with a denominator near 10^5, but rarely one as simple as this.
+_SIMPLE = 10_000
+_USAGE = "write :sweep fly over penguin given bird"
+
+
+@dataclass(frozen=True)
+class Fates:
+    """The defaults that are not kept: (text, `overridden` or `disputed`). `possible` if the evidence has a model.
+
+    An explanation names only the defaults that bear on the query, so one that is no longer lost need not be `kept`.
+    """
+
+    lost: frozenset[tuple[str, str]]
+    possible: bool
+    kept: frozenset[str] = field(default=frozenset(), compare=False)
+
+
+@dataclass(frozen=True)
+class Change:
+    """`after` holds from `point` on if it is `inclusive`, and otherwise only above it."""
+
+    point: Fraction
+    inclusive: bool
+    before: Fates
+    after: Fates
+
+
+def sweep(session: Session, argument: Part) -> None:
+    parts = question_parts(argument, KEYWORDS)
+    names = semantics(session, parts.get("under"))
+    under = names[0] if len(names) == 1 and names != ("all",) else session.state.semantics[-1]
+    if under == "zero" or ("under" in parts and (under,) != names):
+        cause = "a sweep needs one semantics that takes uncertain evidence"
+        raise Slip(cause, parts.get("under", argument), f"add: under {session.state.semantics[-1]}")
+    given_at = _evidence_at(session, parts)
+
+    @cache
+    def probe(point: Fraction) -> tuple[Answer, Fates]:
+        with reading(parts["query"]):
+            asked = parts["query"].text, given_at(f"{point.numerator}/{point.denominator}"), under, session.time_limit
+            explanation = None if under in ("one", "bayes") else session.theory.why(*asked)
+            answer = explanation.answer if explanation else session.theory.ask(*asked)
+        if answer.verdict:
+            raise Slip("a claim has no bounds to plot", parts["query"], _USAGE)
+        details = explanation.details if explanation else {}
+        lost = {(loss["fact"]["text"], fate) for fate in ("overridden", "disputed") for loss in details.get(fate, [])}
+        kept = frozenset(fact["text"] for fact in details.get("kept", []))
+        return answer, Fates(frozenset(lost), answer.empty != "impossible_evidence", kept)
+
+    grid = [Fraction(step, _STEPS) for step in range(_STEPS + 1)]
+    answers = [probe(point)[0] for point in grid]
+    found = [each for each in changes(lambda point: probe(point)[1], grid) if _differences(each.before, each.after)]
+    display = session.display
+    display.say(f"{answers[0].query} given {given_at('P')} under {under}, as P goes from 0 to 1")
+    band(display, answers, [float(change.point) for change in found])
+    display.say(f"at P = 0: {answers[0].result}")
+    display.lines(_differences(Fates(frozenset(), True), probe(grid[0])[1]))
+    for change in found:
+        if change.inclusive:
+            display.say(f"at P = {_number(change.point)}: {probe(change.point)[0].result}")
+        else:
+            display.say(f"just above P = {_number(change.point)}: {_roughly(probe(change.point + _PRECISION)[0])}")
+        display.lines(_differences(change.before, change.after))
+    if not any(change.inclusive and change.point == 1 for change in found):
+        display.say(f"at P = 1: {answers[-1].result}")
+    display.notes(note for note in answers[0].notes if note in answers[_STEPS // 2].notes)
+
+
+def _evidence_at(session: Session, parts: dict[str, Part]) -> Callable[[str], str]:
+    """What gives the whole evidence for a value. The moving piece is the one after `over`, or else the one that has
+    a variable for a bound, or else the last.
+    """
+    moving, rest = parts.get("over"), parts.get("given")
+    if moving is None:
+        if rest is None:
+            raise Slip("which piece of evidence is to move?", parts["query"], _USAGE)
+        last = rest.text if _has_variable(rest.text) else pieces(rest.text)[-1]
+        before = rest.text.removesuffix(last).rstrip().removesuffix(",")
+        moving, rest = rest.within(len(rest.text) - len(last)), rest.within(0, len(before)) if before else None
+    fixed = evidence(session, rest)
+    if _has_variable(moving.text):
+        template = moving.text
+        evidence(session, Part(_filled(template, None), moving.start))
+    else:
+        evidence(session, moving)
+        template = f"prob({moving.text if len(pieces(moving.text)) == 1 else f'({moving.text})'}, P)"
+    plain = ";" not in fixed + template and fixed != "true"
+    return lambda value: f"{fixed}, {_filled(template, value)}" if plain else both(fixed, _filled(template, value))
+
+
+def _has_variable(text: str) -> bool:
+    return any(token.kind == "variable" for token in tokens(text))
+
+
+def _filled(template: str, value: str | None) -> str:
+    """With no value, each variable becomes a zero of its own length, so that a mistake keeps its place."""
+    return "".join(
+        (value or "0".ljust(len(token.text))) if token.kind == "variable" else token.text for token in tokens(template)
+    )
+
+
+def changes(fates: Callable[[Fraction], Fates], grid: list[Fraction]) -> Iterator[Change]:
+    """Bisect each step of `grid` whose ends differ, and name each change by the simplest fraction that fits it."""
+    for low, high in pairwise(grid):
+        if fates(low) == fates(high):
+            continue
+        point = simplest(low, high)
+        if point.denominator <= _SIMPLE:
+            # Most changes are at simple fractions, so a look to either side of one saves most of the bisection.
+            left, right = max(low, point - _PRECISION), min(high, point + _PRECISION)
+            if fates(left) != fates(point) or fates(point) != fates(right):
+                yield from changes(fates, [low, left])
+                if fates(left) != fates(point):
+                    yield Change(point, True, fates(left), fates(point))
+                if fates(point) != fates(right):
+                    yield Change(point, False, fates(point), fates(right))
+                yield from changes(fates, [right, high])
+                continue
+        if high - low <= _PRECISION:
+            yield Change(high, True, fates(low), fates(high))
+        else:
+            yield from changes(fates, [low, (low + high) / 2, high])
+
+
+def simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator from `low` to `high`."""
+    whole = math.ceil(low)
+    if whole <= high:
+        return Fraction(whole)
+    return whole - 1 + 1 / simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
+
+
+def _number(point: Fraction) -> str:
+    if point.denominator > _SIMPLE:
+        return f"{float(point):.6g} (rounded)"
+    if 10**6 % point.denominator == 0:
+        return str(Decimal(point.numerator) / point.denominator)
+    return f"{point} ({float(point):.4g})"
+
+
+def _roughly(answer: Answer) -> str:
+    if answer.lower is None or answer.upper is None:
+        return answer.result
+    return f"about [{round(float(answer.lower), 4):g}, {round(float(answer.upper), 4):g}]"
+
+
+def _differences(before: Fates, after: Fates) -> list[str]:
+    possibility = f"  the evidence is {'possible' if after.possible else 'impossible'}"
+    return [
+        *([possibility] if before.possible != after.possible else []),
+        *(f"  {fate}: {text}" for text, fate in sorted(after.lost - before.lost)),
+        *(f"  kept again: {text}" for text, _ in sorted(before.lost) if text in after.kept),
+    ]
