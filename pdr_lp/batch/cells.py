@@ -82,6 +82,8 @@ def _numeric(text: str) -> Bounds | None:
         opening, low, low_parts, low_percent, between, high, high_parts, high_percent, closing = match.groups()
         # In [0,0,1] either comma could be the decimal one.
         unclear = between == "," and ", " not in text and text.count(",") == 2
+        if high_percent and not low_percent and 0 < _amount(low, low_parts, "") < 1:
+            raise CellError("could start with a probability or a percentage: put a % sign on both ends")
         if len(opening) == len(closing) and not unclear:
             return _amount(low, low_parts, low_percent or high_percent), _amount(high, high_parts, high_percent)
     return None

@@ -19,6 +19,7 @@ HEADER_LINES = 100
 
 # A table with one column fits them all, and must not be split at a decimal comma.
 _SEPARATORS = "\t,;|"
+_FENCE = re.compile(r"```\w*\s*")
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@\uff0d\uff0b\uff1d\uff20]")
 _HARMLESS = re.compile(r"\s*[-+](?:[$€£]? ?[.,]?\d[\d.,'\s]*(?:[eE][-+]?\d+ ?)?[%$€£]?)?\s*")
 
@@ -79,7 +80,8 @@ def _lines(file: TextIO, name: str) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise LimitExceeded(f"the line has more than {MAX_LINE:,} characters", name, number)
-        yield line
+        # The fence around a table that was copied from Markdown.
+        yield "\n" if _FENCE.fullmatch(line) else line
 
 
 def _records(lines: Iterable[str], separator: str, spaced: bool = False, number: int = 1) -> Iterator[Record]:

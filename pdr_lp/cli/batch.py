@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import csv
 import os
+import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -84,6 +85,8 @@ def command(
         # Each job has a core to itself, so the threads of BLAS would only get in each other's way.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
     with ExitStack() as stack:
+        # Schedulers and `timeout` stop a run with SIGTERM, which would leave the draft of the output behind.
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         helpers = stack.enter_context(crew(jobs, scheduler))
         with status_line():
             survey = Survey(Theory.load(file), queries, under, time_limit, rounded=True)

@@ -1,0 +1,156 @@
+"""Tables of cases, from CSV file to CSV file.
+
+    python -m tests.benchmark.tables [--slow]
+
+Each run is a process of its own, and its time is wall time from start to exit: the best of three, or of five with
+--slow. The pyAgrum loop reads and writes the same tables, and its answers must agree with ours.
+"""
+
+from __future__ import annotations
+
+import csv
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
+from importlib.util import find_spec
+from pathlib import Path
+
+from tests.benchmark import workloads
+
+ALARM = Path(__file__).resolve().parents[3] / "shared" / "public" / "networks" / "alarm.bif"
+
+PYAGRUM_LOOP = """
+import csv, sys, pyagrum
+pyagrum.setNumberOfThreads(1)
+network = pyagrum.loadBN(sys.argv[1])
+engine = pyagrum.LazyPropagation(network)
+engine.addTarget("HYPOVOLEMIA")
+with open(sys.argv[2], newline="") as cases, open(sys.argv[3], "w", newline="") as answers:
+    writer = csv.writer(answers)
+    for row in csv.DictReader(cases):
+        engine.setEvidence({name: state for name, state in row.items() if state})
+        engine.makeInference()
+        writer.writerow([*row.values(), engine.posterior("HYPOVOLEMIA")[0]])
+"""
+
+# A child's peak starts from its parent's, so the parent must be a small one.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def write_table(path: Path, header: list[str], count: int, draw) -> Path:
+    """`count` distinct rows from `draw`."""
+    seen: dict[str, None] = {}
+    while len(seen) < count:
+        seen[",".join(draw())] = None
+    path.write_text("".join(f"{line}\n" for line in [",".join(header), *seen]))
+    return path
+
+
+def diagnosis(folder: Path, count: int) -> list[str | Path]:
+    """Eight findings a case, as in the workload's own queries, and one disease to ask about."""
+    theory, draws = folder / "diagnosis.pl", random.Random(count)
+    workload = workloads.diagnosis(1000, random.Random(1))
+    theory.write_text(workloads.as_prolog(workload))
+    findings = sorted({condition for _, condition, _, _ in workload.defaults if isinstance(condition, str)})
+    pairs = [condition[1:] for _, condition, _, _ in workload.defaults if isinstance(condition, tuple)]
+
+    def draw() -> list[str]:
+        seen = {*draws.choice(pairs), *draws.sample(findings, 6)}
+        return ["yes" if finding in seen else "" for finding in findings]
+
+    return [theory, write_table(folder / "findings.csv", findings, count, draw), "--query", "disease0"]
+
+
+def alarm_cases(folder: Path, count: int) -> Path:
+    """Cases drawn from the network. Its leaves are the readings, and a third of them are missing."""
+    from pdr_lp.formats.bif import load
+
+    network, draws = load(ALARM), random.Random(1)
+    parents = {variable: table.parents for variable, table in enumerate(network.tables)}
+    order = list(TopologicalSorter(parents).static_order())
+    leaves = sorted(parents.keys() - {parent for each in parents.values() for parent in each})
+
+    def draw() -> list[str]:
+        case: dict[int, int] = {}
+        for variable in order:
+            row = network.values[variable][tuple(case[parent] for parent in parents[variable])]
+            case[variable] = draws.choices(range(len(row)), row)[0]
+        return [network.variables[leaf].states[case[leaf]] if draws.random() < 2 / 3 else "" for leaf in leaves]
+
+    return write_table(folder / "readings.csv", [network.variables[leaf].name for leaf in leaves], count, draw)
+
+
+def python(*arguments: str | Path) -> str:
+    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def batch(*arguments: str | Path) -> list[str | Path]:
+    return ["-m", "pdr_lp", "batch", *arguments]
+
+
+def best_times(repeats: int, *commands: list[str | Path]) -> list[float]:
+    """The commands take turns, so that a busy spell slows them alike."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(repeats):
+        for command, taken in zip(commands, times, strict=True):
+            start = time.perf_counter()
+            python(*command)
+            taken.append(time.perf_counter() - start)
+    return [min(taken) for taken in times]
+
+
+def two_jobs(folder: Path, repeats: int) -> tuple[str, bool]:
+    task, outputs = diagnosis(folder, 2000), {jobs: folder / f"{jobs}.csv" for jobs in "12"}
+    one, two = best_times(repeats, *(batch(*task, "--jobs", jobs, "-o", path) for jobs, path in outputs.items()))
+    if outputs["1"].read_bytes() != outputs["2"].read_bytes():
+        raise AssertionError("two jobs give another table than one")
+    return f"{one / two:.2f}x ({one:.2f} s with 1 job, {two:.2f} s with 2)", one / two >= 1.6
+
+
+def memory(folder: Path) -> tuple[str, bool]:
+    small, large = (
+        float(python("-c", PEAK, sys.executable, *batch(*diagnosis(folder, count), "-o", folder / "out.csv")))
+        for count in (10_000, 100_000)
+    )
+    return f"{large / small:.2f}x ({small:.0f} MB and {large:.0f} MB)", large / small <= 1.5
+
+
+def network(folder: Path, repeats: int) -> tuple[str, bool | None]:
+    if not ALARM.exists():
+        return "skipped: the public networks are absent", None
+    cases, ours, theirs = alarm_cases(folder, 10_000), folder / "ours.csv", folder / "theirs.csv"
+    command = batch(ALARM, cases, "--query", "'HYPOVOLEMIA' = 'TRUE'", "-o", ours)
+    if not find_spec("pyagrum"):
+        return f"{best_times(repeats, command)[0]:.2f} s; pyAgrum is not installed", None
+    we, they = best_times(repeats, command, ["-c", PYAGRUM_LOOP, ALARM, cases, theirs])
+    found, expected = (list(csv.reader(path.read_text().splitlines())) for path in (ours, theirs))
+    gap = max(abs(float(one[-2]) - float(other[-1])) for one, other in zip(found[1:], expected, strict=True))
+    if gap > 1e-5:
+        raise AssertionError(f"the answers on alarm differ by {gap}")
+    return f"{they / we:.1f}x ({we:.2f} s against {they:.2f} s)", they / we >= 3
+
+
+def rows(slow: bool) -> Iterator[tuple[str, str, str, bool | None]]:
+    """(work, measured, must reach, met). The line on memory takes minutes, and needs `slow`."""
+    repeats = 5 if slow else 3
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        measured, met = two_jobs(folder, repeats)
+        yield "Table: 2 jobs on 2,000 distinct `diagnosis 1000` cases", measured, "1.6x one job", met
+        measured, met = memory(folder) if slow else ("skipped: needs --slow", None)
+        yield "Table: peak memory for 100,000 distinct rows", measured, "at most 1.5x that for 10,000", met
+        measured, met = network(folder, repeats)
+        yield "Table: 10,000 distinct cases on `alarm.bif`", measured, "3x a pyAgrum loop", met
+
+
+if __name__ == "__main__":
+    for line in rows("--slow" in sys.argv):
+        print(*line, sep=" | ", flush=True)
