@@ -5,7 +5,9 @@
             within_time/2,              % +Seconds, :Goal
             progress/1                  % +Activity
           ]).
+:- if(exists_source(library(janus))).
 :- use_module(library(janus)).
+:- endif.
 :- autoload(library(time), [alarm/4, install_alarm/1, remove_alarm/1]).
 
 /** <module> The one way from Prolog to Python
@@ -44,13 +46,26 @@ connect :-
     ready,
     !.
 connect :-
+    \+ catch(py_call(sys:hexversion, _), error(_, _), fail),
+    !,
+    throw(error(pdr_no_python(janus), _)).
+connect :-
     module_property(pdr_bridge, file(Here)),
     catch(( forall(package_parent(Here, Directory), py_add_lib_dir(Directory, last)),
             py_call('pdr_lp.callbacks':connect())
           ),
-          error(Formal, _),
-          throw(error(pdr_no_python(Formal), _))),
+          error(python_error(Type, Exception), _),
+          (   Type == 'KeyboardInterrupt'
+          ->  throw(pdr_interrupted)
+          ;   not_installed(Exception)
+          )),
     assertz(ready).
+
+not_installed(Exception) :-
+    py_call(sysconfig:get_python_version(), Version),
+    py_call(str(Exception), Text),
+    split_string(Text, "\n", " \n", [Reason|_]),
+    throw(error(pdr_no_python(packages(Version, Reason)), _)).
 
 package_parent(Here, Directory) :-
     member(Relative, ['../..', '../../..']),
@@ -83,6 +98,9 @@ rethrow(Type, Exception, _) :-
     ->  throw(error(pdr_input(said(Cause, Hint)), Place))
     ;   throw(error(resource_error(pdr_limit(said(Cause, Hint))), Place))
     ).
+rethrow('ModuleNotFoundError', Exception, _) :-
+    !,
+    not_installed(Exception).
 rethrow('TimeLimitExceeded', _, _) :-
     !,
     out_of_time.

@@ -75,9 +75,13 @@ report(pdr_inconsistent(Kind, Facts), _, report('InconsistentTheory', Cause, Hin
     maplist(fact_line, Facts, Lines),
     atomics_to_string(["the theory is inconsistent: ", Reason|Lines], Cause),
     repair(Facts, Hint).
-report(pdr_no_python(_), _, report('PdrError', Cause, none, none)) :-
-    Cause = "library(pdr) cannot load its Python side: run `pip install .` in the pdr-lp folder with the Python that \c
-             SWI-Prolog's janus uses, or start your program with `pdr prolog`".
+report(pdr_no_python(janus), _, report('PdrError', Cause, none, none)) :-
+    Cause = "this SWI-Prolog cannot call Python: install SWI-Prolog 9.1.12 or later with library(janus), \c
+             or start your program with `pdr prolog`".
+report(pdr_no_python(packages(Version, Reason)), _, report('PdrError', Cause, none, none)) :-
+    format(string(Cause),
+           "library(pdr) cannot load its Python side (~s): run `python~w -m pip install .` in the pdr-lp folder, \c
+            and start swipl with that environment active, or use `pdr prolog`", [Reason, Version]).
 
 fact_line(fact(Body, Place), Line) :-
     fact_text(Body, Text),
