@@ -92,7 +92,7 @@ class Theory:
             "marginals", self._handle, _evidence(given), semantics, time_limit, module="network/requests"
         )
         return {
-            text: Answer(text, evidence, semantics, [], **_with_fractions(reply))
+            text: _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
             for text, reply in zip(self._propositions, replies, strict=True)
         }
 
@@ -211,7 +211,7 @@ class Theory:
         semantics = "default" if under is None else _text(under, "semantics")
         reply = self._request("ask", form, want, _text(query, "query"), _evidence(given), semantics, time_limit)
         why = reply.pop("why")
-        return Answer(**_with_fractions(reply)), why
+        return _answer(**reply), why
 
 
 def _text(value: object, what: str) -> str:
@@ -226,6 +226,14 @@ def _evidence(given: str | None) -> str:
 
 def _facts(records: list[dict[str, Any]]) -> list[Fact]:
     return [Fact(**record) for record in records]
+
+
+def _answer(**fields: Any) -> Answer:
+    if "rounded" in fields:
+        fields["rounded"] = tuple(fields["rounded"])
+        if not isinstance(fields["lower"], float):
+            fields["lower"], fields["upper"] = Fraction(fields["lower"]), Fraction(fields["upper"])
+    return Answer(**fields)
 
 
 def _with_fractions(value: Any) -> Any:

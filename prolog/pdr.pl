@@ -138,7 +138,7 @@ why(Query, Evidence, Explanation, Options) :-
     Explanation = Found.
 
 %!  marginals(+Evidence, -Marginals:pairs) is det.
-%!  marginals(+Evidence, -Marginals:pairs, +Options) is det.
+%!  marginals(+Evidence, -Marginals:pairs, +Options) is nondet.
 %
 %   Marginals holds `Proposition-Interval` for every proposition, with Interval
 %   as in tight/3. A network finds them all in one pass.

@@ -275,11 +275,10 @@ def test_a_row_with_too_many_vertices_is_refused():
         posterior(network, 1)
 
 
-def test_interval_rows_meet_uncertain_evidence_only_where_vertices_are_exact():
+def test_interval_rows_may_lie_above_or_below_uncertain_evidence():
     network = propositions(2, [(0, "true", 0, 1), *children(0, [1], ["0.8", "0.9"], ["0.1"])])
     assert posterior(network, 3, uncertain=[(1, F(1, 2), F(1, 2))]) == pytest.approx((0.45, 0.5))
-    with pytest.raises(InputError, match="no exact answer"):
-        posterior(network, 1, uncertain=[(3, F(1, 2), F(1, 2))])
+    assert posterior(network, 1, uncertain=[(3, F(1, 2), F(1, 2))]) == pytest.approx((0, 1))
 
 
 def test_uncertain_evidence_must_partition_one_variable():

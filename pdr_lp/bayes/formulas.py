@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 Formula: TypeAlias = "int | str | tuple[str, Sequence[Formula]]"
 Truth: TypeAlias = NDArray[np.bool_]
 
+# From Prolog a connective and its operands come as a list.
+COMPOUND = (tuple, list)
+
 # The truth value that is counted, and the result for a count of 0, 1, ...; the last stands for any higher count too.
 CONNECTIVES = {
     "and": (False, (True, False)),
@@ -27,7 +30,7 @@ def flatten(formula: Formula, connective: str = "and") -> list[Formula]:
     neutral = "true" if connective == "and" else "false"
     while waiting:
         part = waiting.pop()
-        if isinstance(part, tuple) and part[0] == connective:
+        if isinstance(part, COMPOUND) and part[0] == connective:
             waiting += part[1][::-1]
         elif part != neutral:
             found.append(part)
@@ -44,7 +47,7 @@ def literals(formula: Formula) -> Iterator[int]:
         part = waiting.pop()
         if isinstance(part, int):
             yield part
-        elif isinstance(part, tuple):
+        elif isinstance(part, COMPOUND):
             waiting += part[1][::-1]
 
 

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
+from pdr_lp.bayes.bisection import searched_bounds
 from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.elimination import Array, log
-from pdr_lp.bayes.formulas import Formula
+from pdr_lp.bayes.formulas import COMPOUND, Formula, operands
 from pdr_lp.bayes.intervals import extreme_networks
 from pdr_lp.bayes.jeffrey import Partition, Uncertain
 from pdr_lp.bayes.network import Network
 from pdr_lp.bayes.sweep import swept_share
 from pdr_lp.budget import tick
-from pdr_lp.errors import InputError
 
 Answer: TypeAlias = tuple[float, float] | str
 
 IMPOSSIBLE_EVIDENCE = "impossible_evidence"
 IMPOSSIBLE_CONDITION = "impossible_condition"
+
+_LONG_JUNCTION = 6
+_ROUGH_COMPLEMENT = 1e-4  # Below this, one minus a probability has lost too many digits.
 
 
 def posterior(
@@ -41,6 +45,8 @@ def posterior(
 
 
 def _conditioned(network: Network, query: Formula, evidence: Formula) -> tuple[float, float] | None:
+    if isinstance(query, COMPOUND) and (whole := _junction_share(network, query, evidence)) is not None:
+        return whole, whole
     circuit = Circuit(network, evidence)
     keep = (circuit.output(query),)
     bearing, doubtful = circuit.relevant(keep)
@@ -52,6 +58,28 @@ def _conditioned(network: Network, query: Formula, evidence: Formula) -> tuple[f
     if share is None:
         share = network.plan(scopes, tables, keep).shares(tables).item(0)
     return (share, share) if share >= 0 else None
+
+
+def _junction_share(network: Network, query: tuple[str, Sequence[Formula]], evidence: Formula) -> float | None:
+    """The probability of a long conjunction or disjunction, or None if the general way must find it.
+
+    That all operands are true, or all false, is a ratio of two totals, and needs no chain of gates to widen the plan.
+    """
+    if network.imprecise or query[0] not in ("and", "or") or len(parts := operands(query)) < _LONG_JUNCTION:
+        return None
+    circuit = Circuit(network, evidence)
+    outputs = [circuit.output(part) for part in parts]
+    bearing, doubtful = circuit.relevant(outputs)
+    scopes, tables = circuit.factors(bearing + doubtful)
+    count, state = len(outputs), int(query[0] == "or")
+    scopes[:count] = [scope[:-1] for scope in scopes[:count]]
+    met = [table[..., state] for table in tables[:count]] + tables[count:]
+    free = [table.sum(-1) for table in tables[:count]] + tables[count:]
+    plan = network.plan(scopes, met, ())
+    if (total := float(plan.logs(free))) == -math.inf:
+        return None
+    share = min(1.0, math.exp(float(plan.logs(met)) - total))
+    return share if not state else 1 - share if 1 - share > _ROUGH_COMPLEMENT else None
 
 
 def _hull(shares: Iterable[Array]) -> tuple[float, float] | None:
@@ -73,28 +101,20 @@ def _revised(network: Network, query: Formula, evidence: Formula, condition: For
     if weights is None:
         return IMPOSSIBLE_EVIDENCE
     varying = _varying(circuit, partition, keep[1:])
+    if varying.intersection(circuit.ancestors([*circuit.fixed, partition.variable])):
+        return searched_bounds(circuit, bearing + doubtful, varying, keep, possible, weights) or IMPOSSIBLE_CONDITION
     extremes = extreme_networks(circuit, bearing + doubtful, varying, keep, len(weights))
     mixtures = (_mixtures(plan.logs(tables)[..., possible, :, :], weights) for plan, tables in extremes)
     return _hull(share for shares in mixtures for share in shares) or IMPOSSIBLE_CONDITION
 
 
 def _varying(circuit: Circuit, partition: Partition, outputs: tuple[int, ...]) -> set[int]:
-    """The interval tables that matter within a cell.
-
-    None may move the probability of a cell: the answer would be a sum of ratios, whose extremes need not be vertices.
-    """
+    """The interval tables that matter within a cell."""
     given = [*circuit.fixed, partition.variable]
     cut = given if partition.separates_states else given[:-1]
-    varying = circuit.network.imprecise.intersection(
+    return circuit.network.imprecise.intersection(
         circuit.connected(outputs, circuit.ancestors([*outputs, *given]), cut)
     )
-    if upstream := varying.intersection(circuit.ancestors(given)):
-        raise InputError(
-            f"uncertain evidence has no exact answer here, as the rows of"
-            f" {circuit.network.variables[min(upstream)].name} hold intervals that bear on the evidence",
-            hint="make the evidence certain, or give these rows single probabilities",
-        )
-    return varying
 
 
 def _mixtures(logs: Array, weights: Array) -> Iterator[Array]:

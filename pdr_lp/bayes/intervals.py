@@ -98,3 +98,19 @@ def extreme_networks(
         for choice, vertex in zip(looped, vertices, strict=True):
             tables[choice.slot][choice.position] = vertex
         yield plan, views
+
+
+def corner_logs(circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, most: int) -> Array | None:
+    """The logarithm of the result, with an axis for each row's vertices before `keep`. None past `most` corners."""
+    scopes, tables = circuit.factors(members)
+    axes, corners = [], 1
+    for slot, position, vertices in _choices(circuit, members, varying, 1):
+        corners *= len(vertices)
+        if corners > most:
+            return None
+        axes.append(CASE - 1 - len(axes))
+        table = np.repeat(np.asarray(tables[slot])[..., None], len(vertices), axis=-1)
+        earlier = sum(variable < CASE for variable in scopes[slot])
+        table[position] = np.expand_dims(vertices.T, tuple(range(-1 - earlier, -1)))
+        scopes[slot], tables[slot] = (*scopes[slot], axes[-1]), table
+    return circuit.network.plan(scopes, tables, (*axes, *keep)).logs(tables)

@@ -34,22 +34,24 @@ Another module adds a request with a clause for handle/3.
 
 %!  request(+Name, +Arguments, -Reply) is det.
 %
-%   Reply is `ok-Value`, `error-[Class, Cause, Hint, Place]` or `interrupted-[]`.
+%   Reply is `[ok, Value]`, `[error, [Class, Cause, Hint, Place]]` or `[interrupted, []]`.
+%   These are lists because janus 1.5 never frees the members of a tuple.
 
 request(Name, Arguments, Reply) :-
-    catch(( handle(Name, Arguments, Value) -> Reply = ok-Value ; existence_error(reply, Name) ),
+    catch(( handle(Name, Arguments, Value) -> Reply = [ok, Value] ; existence_error(reply, Name) ),
           Error,
           failure(Error, Reply)).
 
-failure(Error, interrupted-[]) :-
+failure(Error, [interrupted, []]) :-
     interruption(Error),
     !.
-failure(Error, error-[Class, Cause, Hint, Where]) :-
+failure(Error, [error, [Class, Cause, Hint, Where]]) :-
     error_report(Error, report(Class, Cause, Advice, Place)),
     !,
     optional(Hint, Advice),
     Place =.. [_|Where].
-failure(error(resource_error(_), _), error-['LimitExceeded', "this needs more memory than Prolog may use", @(none), []]) :-
+failure(error(resource_error(_), _), [error, ['LimitExceeded', Cause, @(none), []]]) :-
+    Cause = "this needs more memory than Prolog may use",
     !.
 failure(Error, _) :-
     throw(Error).
@@ -148,7 +150,7 @@ answer_reply(Question, Given, Semantics, answer(Result, Notes, Explanation), Rep
     (   Explanation == none
     ->  Why = @(none)
     ;   explanation_lines(Explanation, Lines),
-        Why = Explanation-Lines
+        Why = [Explanation, Lines]
     ),
     put_dict(_{query: Query, given: Evidence, under: Semantics, notes: Texts, why: Why}, Fields, Reply).
 

@@ -27,8 +27,7 @@ network_answer(bayes, theory(Store), Question, Evidence, Request, answer(Result,
     ).
 
 result(conditional(Psi, Phi), _, Store, Given, Result) :-
-    wire_formula(Store, Psi, Query),
-    wire_formula(Store, Phi, Condition),
+    wire_formula(Store, conditional(Psi, Phi), [Query, Condition]),
     network_call(Store, tight, [Query, Condition, Given], Found),
     wire_result(Found, Result).
 result(claim(Belief), Want, Store, Given, verdict(Verdict)) :-

@@ -33,7 +33,7 @@ add_rows(Store, Facts) :-
     findall(Name-Place, ( member(fact(Body, Place), Facts), variable_in(Body, Name) ), Mentions),
     foldl(add_variable(Store), Mentions, Variables-1, []-NextAtom),
     convlist(wire_row(Store), Facts, Rows),
-    python_object('pdr_lp.bayes.wire':build(Variables, Rows), Network),
+    built_network(Variables, Rows, Network),
     store(Store, network, Network),
     forall(member(fact(Body, Place), Facts), placed(Place, only_known(Body, Store))),
     include(subsumes_term(fact(query(_, _, _), _)), Facts, Queries),
@@ -65,7 +65,7 @@ add_variable(Store, Name-Place, Variables0-Atom0, Variables-Atom) :-
         ),
         maplist(plain_text, [Name|Values], [Text|States]),
         wire_place(Place, File, Line),
-        Variables0 = [-(Text, States, File, Line)|Variables]
+        Variables0 = [[Text, States, File, Line]|Variables]
     ).
 
 add_state(Store, Name, Value, Atom, Next) :-
@@ -82,7 +82,7 @@ plain_text(Term, Text) :-
     ;   term_text(Term, Text)
     ).
 
-wire_row(Store, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), -(Head, Condition, Lower, Upper, File, Line)) :-
+wire_row(Store, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), [Head, Condition, Lower, Upper, File, Line]) :-
     wire_formula(Store, Psi, Head),
     wire_formula(Store, Phi, Condition),
     (   integer(Head)

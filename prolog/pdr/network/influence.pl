@@ -35,7 +35,7 @@ conditionals(claim(Belief), Conditionals) :-
     list_to_set(Repeated, Conditionals).
 
 explained(Store, Given, Texts, Conditional, Posterior, Influences) :-
-    wire_formula(Store, Conditional, ask(Query, Condition)),
+    wire_formula(Store, Conditional, [Query, Condition]),
     network_call(Store, reasons, [Query, Condition, Given], -(Found, Before, Blamed, Effects)),
     conditional_text(Conditional, Text),
     maplist(answer_record, [Found, Before], [Answer, Prior]),

@@ -3,6 +3,7 @@
             marginal_results/6          % +Theory, +Evidence, +Under, +Seconds, -Semantics, -Results
           ]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
 :- use_module(library(option)).
 :- use_module(library(pairs)).
 :- use_module('../language/syntax').
@@ -13,7 +14,7 @@
 
 /** <module> The answer for every proposition at once */
 
-%!  marginal_terms(+Theory, +Evidence, +Options, -Marginals) is det.
+%!  marginal_terms(+Theory, +Evidence, +Options, -Marginals) is nondet.
 %
 %   As marginals/3 of library(pdr).
 
@@ -21,6 +22,12 @@ marginal_terms(Theory, Evidence, Options, Marginals) :-
     Theory = theory(Store),
     checked_belief(Evidence, Store, Given),
     option(under(Under), Options, default),
+    (   var(Under)
+    ->  applicable_semantics(Theory, Given, Names),
+        member(Under, Names)
+    ;   true
+    ),
+    option(notes([]), Options, []),
     option(time_limit(Seconds), Options, none),
     marginal_results(Theory, Given, Under, Seconds, _, Results),
     theory_propositions(Theory, Propositions),

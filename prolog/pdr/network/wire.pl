@@ -1,5 +1,6 @@
 :- module(pdr_network_wire,
           [ network_call/4,             % +Store, +Function, +Arguments, -Result
+            built_network/3,            % +Variables, +Rows, -Network
             wire_formula/3,             % +Store, +Formula, -Wire
             wire_evidence/3,            % +Store, +Belief, -Wire
             evidence_parts/3,           % +Belief, -Certain, -Uncertain
@@ -21,10 +22,11 @@
 
 /** <module> What crosses to `pdr_lp/bayes/wire.py`, and back
 
-Formulas are those of pdr_formula. Evidence is `Certain-Uncertain`: a list of
-formulas, and a list of `(Formula, Lower, Upper)`. A claim is a formula whose
-atoms count along a list of `(Psi, Phi, Lower, Upper)`. An answer is
-`Lower-Upper`, or the reason why it is empty.
+Formulas are those of pdr_formula, with `[Connective, Parts]` for a pair: only
+lists are sent, because janus 1.5 never frees the members of a tuple. Evidence is
+`[Certain, Uncertain]`: a list of formulas, and a list of `[Formula, Lower, Upper]`.
+A claim is a formula whose atoms count along a list of `[Psi, Phi, Lower, Upper]`.
+An answer is `Lower-Upper`, or the reason why it is empty.
 */
 
 %!  network_call(+Store, +Function, +Arguments, -Result) is det.
@@ -34,15 +36,36 @@ atoms count along a list of `(Psi, Phi, Lower, Upper)`. An answer is
 network_call(Store, Function, Arguments, Result) :-
     stored(Store, network, Network),
     Call =.. [Function, Network|Arguments],
-    python('pdr_lp.bayes.wire':Call, Result).
+    shallow(python('pdr_lp.bayes.wire':Call, Result)).
+
+%!  built_network(+Variables, +Rows, -Network) is det.
+
+built_network(Variables, Rows, Network) :-
+    shallow(python_object('pdr_lp.bayes.wire':build(Variables, Rows), Network)).
+
+:- meta_predicate shallow(0).
+
+% Python's stack ends before the language's own limit on nesting.
+shallow(Goal) :-
+    Limit = said("a formula is nested too deeply for a network", "keep it under 400 levels"),
+    catch(Goal, error(python_error('RecursionError', _), _), throw(error(resource_error(pdr_limit(Limit)), none))).
 
 %!  wire_formula(+Store, +Formula, -Wire) is det.
 %!  must_be_known(+Store, +Checked:list) is det.
 %
-%   Both refuse a proposition that the network lacks.
+%   A conditional becomes `[Psi, Phi]`. Both refuse a proposition that the network lacks.
 
 wire_formula(Store, Formula, Wire) :-
-    numbered(Formula, known_atom(Store), Wire).
+    numbered(Formula, known_atom(Store), Numbered),
+    without_pairs(Numbered, Wire).
+
+without_pairs(Connective-Parts0, [Connective, Parts]) :-
+    !,
+    maplist(without_pairs, Parts0, Parts).
+without_pairs(ask(Psi, Phi), Wire) :-
+    !,
+    maplist(without_pairs, [Psi, Phi], Wire).
+without_pairs(Formula, Formula).
 
 must_be_known(Store, Checked) :-
     maplist(wire_formula(Store), Checked, _).
@@ -80,12 +103,12 @@ listed(Terms, Separator, Listed) :-
 
 %!  wire_evidence(+Store, +Belief, -Wire) is det.
 
-wire_evidence(Store, Belief, Certain-Uncertain) :-
+wire_evidence(Store, Belief, [Certain, Uncertain]) :-
     evidence_parts(Belief, Formulas, Constraints),
     maplist(wire_formula(Store), Formulas, Certain),
     maplist(wire_weight(Store), Constraints, Uncertain).
 
-wire_weight(Store, prob(Formula, true, Lower, Upper), -(Wire, Lower, Upper)) :-
+wire_weight(Store, prob(Formula, true, Lower, Upper), [Wire, Lower, Upper]) :-
     wire_formula(Store, Formula, Wire).
 
 %!  evidence_parts(+Belief, -Certain:list, -Uncertain:list) is det.
@@ -135,10 +158,11 @@ certain(prob(Psi, Phi, Bound, Bound), Formulas) :-
 
 wire_claim(Store, Belief, Formula, Constraints) :-
     skeleton(Belief, Skeleton, 1-Checked, _-[]),
-    numbered(Skeleton, =, Formula),
+    numbered(Skeleton, =, Numbered),
+    without_pairs(Numbered, Formula),
     maplist(wire_constraint(Store), Checked, Constraints).
 
-wire_constraint(Store, prob(Psi0, Phi0, Lower, Upper), -(Psi, Phi, Lower, Upper)) :-
+wire_constraint(Store, prob(Psi0, Phi0, Lower, Upper), [Psi, Phi, Lower, Upper]) :-
     maplist(wire_formula(Store), [Psi0, Phi0], [Psi, Phi]).
 
 %!  claim_constraints(+Belief, -Constraints) is det.
