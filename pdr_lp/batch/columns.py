@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pdr_lp.batch import cells
 from pdr_lp.batch.cells import CellError
@@ -81,7 +81,7 @@ Subject = Proposition | Variable
 class Vocabulary:
     """What a column may name. Each entry is (proposition, variable, state), and the last two may be None."""
 
-    def __init__(self, entries: Iterable[tuple[str, str | None, str | None]]) -> None:
+    def __init__(self, entries: Iterable[Sequence[Any]]) -> None:
         self.subjects: list[Subject] = []
         variables = defaultdict(list)
         for number, (name, variable, state) in enumerate(entries, 1):

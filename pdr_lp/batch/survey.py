@@ -16,7 +16,7 @@ from pdr_lp.theory import Theory
 Bound = Fraction | float | str | None
 Status = Literal["answered", "bad", "contradictory", "past a limit"]
 # Two bounds, the reason why there are none, or None past a limit.
-_Result = tuple[Bound, Bound] | str | None
+_Result = Sequence[Bound] | str | None
 
 _EMPTY = {
     "impossible_evidence": "impossible evidence: the cells contradict each other or the theory",
@@ -46,8 +46,8 @@ class Survey:
         self._theory, self._under, self._time_limit, self._rounded = theory, under, time_limit, rounded
         questions, entries = _request("table_terms", theory._handle, [query.strip() for query in queries])
         self._questions, self._labels, texts = zip(*questions, strict=True)
-        self._propositions = [None, *(handle for handle, _ in entries)]
-        self._entries = [names for _, names in entries]
+        self._propositions = [None, *(handle for handle, *_ in entries)]
+        self._entries = [names for _, *names in entries]
         self._shortcut = None
         if (network := theory._numeric()) is not None:
             from pdr_lp.batch.networks import Shortcut
@@ -108,7 +108,7 @@ class Survey:
     def _outcome(self, results: Sequence[_Result], notes: Sequence[str] = ()) -> Outcome:
         bounds: list[Bound] = []
         for result in results:
-            bounds += map(self._shown, result) if isinstance(result, tuple) else (None, None)
+            bounds += (None, None) if result is None or isinstance(result, str) else map(self._shown, result)
         reasons = [_EMPTY[result] for result in results if isinstance(result, str)]
         status: Status = "contradictory" if reasons else "past a limit" if None in results else "answered"
         return Outcome(tuple(bounds), "; ".join(dict.fromkeys([*reasons, *notes])), status)

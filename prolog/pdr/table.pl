@@ -17,10 +17,10 @@ back as handles and numbers. So nothing from a table is ever read as Prolog.
 
 :- multifile pdr_python:handle/3.
 
-%   table_terms gives (Handle, Label, Text) for each question, and Handle-(Name, Variable, State) for each
+%   table_terms gives [Handle, Label, Text] for each question, and [Handle, Name, Variable, State] for each
 %   proposition: first the theory's, in order, then those that only the questions have.
 
-pdr_python:handle(table_terms, [Theory, Texts], Replies-Entries) :-
+pdr_python:handle(table_terms, [Theory, Texts], [Replies, Entries]) :-
     maplist(questions(Theory), Texts, Lists),
     append(Lists, Repeated),
     list_to_set(Repeated, Labelled),
@@ -30,9 +30,9 @@ pdr_python:handle(table_terms, [Theory, Texts], Replies-Entries) :-
     pairs_keys(Unknown, Extra),
     append(Known, Extra, Propositions),
     maplist(entry, Propositions, Entries),
-    findall(-(prolog(Question), Label, Text), ( member(Question-Label, Labelled), question_text(Question, Text) ),
+    findall([prolog(Question), Label, Text], ( member(Question-Label, Labelled), question_text(Question, Text) ),
             Replies).
-pdr_python:handle(table_answer, [Theory, Asked, Certain, Uncertain, Observed, Under, Limit], Fields-Texts) :-
+pdr_python:handle(table_answer, [Theory, Asked, Certain, Uncertain, Observed, Under, Limit], [Fields, Texts]) :-
     evidence(Certain, Uncertain, Evidence),
     observing(Observed, Asked, Question),
     pdr_python:optional(Limit, Seconds),
@@ -49,17 +49,17 @@ questions(theory(Store), Text, Questions) :-
     atom_string(Text, Written),
     !,
     findall(conditional(atom(Name = Value), true)-Label,
-            ( member(Value, Values), entry(Name = Value, _-(-(Label, _, _))) ),
+            ( member(Value, Values), entry(Name = Value, [_, Label|_]) ),
             Questions).
 questions(Theory, Text, [Question-Label]) :-
     pdr_python:read_question(Theory, conditional, Text, Question),
     atom_string(Text, Label).
 
-entry(Name = Value, prolog(Name = Value)-(-(Text, Variable, State))) :-
+entry(Name = Value, [prolog(Name = Value), Text, Variable, State]) :-
     !,
     maplist(name_text, [Name, Value], [Variable, State]),
     atomics_to_string([Variable, " = ", State], Text).
-entry(Proposition, prolog(Proposition)-(-(Text, @(none), @(none)))) :-
+entry(Proposition, [prolog(Proposition), Text, @(none), @(none)]) :-
     name_text(Proposition, Text).
 
 name_text(Term, Text) :-
