@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
+from pdr_lp import _prolog
 from pdr_lp.batch.columns import Case
 from pdr_lp.batch.stream import Crew, Solved
 from pdr_lp.batch.survey import Survey
@@ -47,7 +48,13 @@ def _solve(name: str, cases: bytes) -> Solved:
     worker: Worker = get_worker()
     briefing = worker.plugins[name]
     assert isinstance(briefing, _Briefing)
-    return briefing.survey().solve(pickle.loads(cases))
+    # Dask runs tasks in threads, and each needs a Prolog engine. One serves the whole chunk.
+    janus = _prolog.janus()
+    janus.attach_engine()
+    try:
+        return briefing.survey().solve(pickle.loads(cases))
+    finally:
+        janus.detach_engine()
 
 
 class _Cluster(Crew):
