@@ -30,7 +30,8 @@ _PREAMBLE = (
     '  graph [fontname="Helvetica", fontsize=11, labeljust=l, newrank=true, nodesep=0.3, ranksep=0.7, pad=0.2];',
     '  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", fillcolor=white];',
 )
-_CLASH = 'color="#c0392b", style=dashed, dir=none'
+_RED = "#c0392b"
+_TINTS = ("#e4edf8", "#e3f3e4", "#fdf1d3", "#f1e5f6")
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def _finished(body: Iterable[str], caption: list[str], size: int, total: int, no
 
 def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | None) -> Picture:
     levels = theory.z_partition(time_limit)
-    caption = ["An arrow leads to a default that must give way. Dashed lines join defaults that conflict."]
+    caption = ["An arrow leads to a default that must give way. Red lines join defaults that conflict."]
     conflicts: list[Conflict] = []
     priorities: list[tuple[Fact, Fact]] = []
     try:
@@ -136,42 +137,44 @@ def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | 
     links = [*arrows, *((clash[0], other) for clash in clashes for other in clash[1:])]
     shown = _neighbourhood(seeds, links, most, together=bool(focus))
     body = [
-        "rankdir=RL;",
-        *_rank_boxes(levels, shown),
-        *(f"d{high} -> d{low};" for high, low in arrows if {high, low} <= shown),
-        *_clash_lines([clash for clash in clashes if shown.issuperset(clash)], {f.id: f.rank or 0 for f in defaults}),
+        "rankdir=RL; ranksep=1.4; nodesep=0.2;",
+        *_columns(levels, shown),
+        *_lines(
+            [arrow for arrow in arrows if shown.issuperset(arrow)],
+            [clash for clash in clashes if shown.issuperset(clash)],
+            {fact.id: fact.rank or 0 for fact in defaults},
+        ),
     ]
     drawn = _finished(body, caption if defaults else ["There are no defaults."], len(shown), len(defaults), "defaults")
     return Picture(drawn.dot, drawn.size, [*drawn.notes, *caption[1:]])
 
 
-def _rank_boxes(levels: list[list[Fact]], shown: set[int]) -> Iterator[str]:
-    firsts = []
+def _columns(levels: list[list[Fact]], shown: set[int]) -> Iterator[str]:
+    # Graphviz would lead lines the long way round a cluster, so a rank is a column under a heading.
     for rank, level in enumerate(levels):
-        if facts := [fact for fact in level if fact.id in shown]:
-            title = f"rank {rank}" + (" (most general)" if rank == 0 and len(levels) > 1 else "")
-            yield f'subgraph cluster_{rank} {{ label="{title}"; style="rounded,filled"; color="#e8edf3"; rank=same;'
-            for fact in facts:
-                rule = fact.text.removeprefix("default(").removesuffix(")")[:_LONGEST_LABEL]
-                lines = textwrap.wrap(re.sub(r"(\[[\d./]+,|\\\+) ", "\\1\0", rule), 44, break_on_hyphens=False)
-                yield f"  d{fact.id} [label={_label(line.replace(chr(0), ' ') for line in lines)}];"
-            yield "}"
-            firsts.append(facts[0].id)
-    # The ranks stand in order even where no line joins them.
-    for lower, higher in pairwise(firsts):
-        yield f"d{higher} -> d{lower} [style=invis, weight=0];"
+        title = f"rank {rank}" + (" (most general)" if rank == 0 and len(levels) > 1 else "")
+        yield f'{{ rank=same; r{rank} [label="{title}", shape=plain, style="", fontsize=14];'
+        for fact in (fact for fact in level if fact.id in shown):
+            rule = fact.text.removeprefix("default(").removesuffix(")")[:_LONGEST_LABEL]
+            lines = textwrap.wrap(re.sub(r"(\[[\d./]+,|\\\+) ", "\\1\0", rule), 44, break_on_hyphens=False)
+            label = _label(line.replace("\0", " ") for line in lines)
+            yield f'  d{fact.id} [label={label}, fillcolor="{_TINTS[rank % len(_TINTS)]}"];'
+        yield "}"
+    yield from (f"r{higher} -> r{lower} [style=invis, weight=100];" for lower, higher in pairwise(range(len(levels))))
 
 
-def _clash_lines(clashes: list[tuple[int, ...]], ranks: dict[int, int]) -> Iterator[str]:
-    for number, clash in enumerate(clashes):
+def _lines(arrows: list[tuple[int, int]], clashes: list[tuple[int, ...]], ranks: dict[int, int]) -> Iterator[str]:
+    """A conflict of two is one line, which is the arrow if there is one. More defaults meet at a diamond."""
+    pairs = {tuple(sorted(arrow)) for arrow in arrows}
+    for high, low in arrows:
+        yield f'd{high} -> d{low} [color="{_RED if tuple(sorted((high, low))) in clashes else "#8a939e"}"];'
+    for number, clash in enumerate(clash for clash in clashes if clash not in pairs):
         lowest, *others = sorted(clash, key=ranks.__getitem__)
-        if len(others) == 1:
-            yield f"d{others[0]} -> d{lowest} [{_CLASH}];"
-        else:
-            yield f'c{number} [shape=diamond, label="", width=0.15, height=0.15, style=filled, fillcolor="#c0392b"];'
-            for member in clash:
-                ends = (f"c{number}", f"d{member}") if ranks[member] == ranks[lowest] else (f"d{member}", f"c{number}")
-                yield f"{ends[0]} -> {ends[1]} [{_CLASH}];"
+        ends = [(f"d{other}", f"d{lowest}") for other in others]
+        if len(others) != 1:
+            yield f'c{number} [shape=diamond, label="", width=0.15, height=0.15, style=filled, fillcolor="{_RED}"];'
+            ends = [(f"d{m}", f"c{number}") if ranks[m] > ranks[lowest] else (f"c{number}", f"d{m}") for m in clash]
+        yield from (f'{tail} -> {head} [color="{_RED}", style=dashed, dir=none, weight=0];' for tail, head in ends)
 
 
 def _network(nodes: list[Node], posteriors: Mapping[str, Answer] | None, focus: Sequence[str], most: int) -> Picture:

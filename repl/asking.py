@@ -88,7 +88,7 @@ def ask(session: Session, whole: Part) -> None:
     finally:
         # What was found before a limit or Ctrl-C is still worth having.
         if answers:
-            session.last_question = whole.text
+            session.last_question = answers[-1]
             if len(question.under) > 1 or question.every:
                 side_by_side(session.display, answers)
             else:
@@ -99,20 +99,19 @@ def ask(session: Session, whole: Part) -> None:
 
 
 def why(session: Session, argument: Part) -> None:
-    if not trimmed(argument).text and session.last_question:
-        try:
-            return why(session, Part(session.last_question))
-        except Slip as slip:
-            raise InputError(f"in the last query, {slip.cause}", hint=slip.hint) from None
-    question, notes = _question(session, argument), []
+    last, notes = session.last_question, []
+    if last and not trimmed(argument).text:
+        question = Question(Part(last.query), last.given, [last.under], False)
+    else:
+        question = _question(session, argument)
     for under in question.under:
         with reading(question.query):
             explanation = session.theory.why(question.query.text, question.given, under, session.time_limit)
         session.display.answer(explanation.answer)
         session.display.lines(explanation.lines)
         notes += explanation.answer.notes
-    session.last_question = argument.text
-    return session.display.notes(notes)
+        session.last_question = explanation.answer
+    session.display.notes(notes)
 
 
 def marginals(session: Session, argument: Part) -> None:

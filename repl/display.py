@@ -23,7 +23,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "note": {"fg": "yellow"},
     "error": {"fg": "red", "bold": True},
 }
-_PLAIN = str.maketrans("█░·│┤└─▲×", "#:.|++-^x")
+_PLAIN = str.maketrans("█░·│┤└─▲", "#:.|++-^")
 _PAGE_WIDTH = 100
 
 

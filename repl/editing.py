@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from pdr_lp import Fact, InputError, PdrError
+from pdr_lp import Fact, InputError
 from pdr_lp.progress import status_line
 from pdr_lp.summary import counted, size_line
 
@@ -74,7 +74,7 @@ def _replace(session: Session, state: State, action: str) -> None:
 def _introduce(session: Session) -> None:
     path = session.document.path
     session.display.say(f"loaded {path}: {size_line(session.state.theory)}" if path else "the theory is empty")
-    session.inconsistent = False
+    session.inconsistent, session.last_question = False, None
     settle(session)
 
 
@@ -113,7 +113,7 @@ def add_together(session: Session, clauses: list[str]) -> Iterator[Callable[[], 
         with status_line():
             if not (session.inconsistent or state.lack or state.theory.consistent(session.time_limit)):
                 return None
-    except PdrError:
+    except Exception:  # whatever it is, it comes again for the one clause that causes it
         return None
     # Each step of the history shares the file's text, but not the tuple of typed clauses.
     steps = entries if len(entries) <= 200 else []

@@ -18,7 +18,7 @@ from .inputs import COMMAND, Part, Slip, Statement, statements, trimmed
 from .session import Session
 
 # What newcomers try first. They are queries in a theory that has such propositions.
-BARE_COMMAND = re.compile(r"(help|quit|exit|(?:\?-\s*)?halt)\s*\.?\s*")
+BARE_COMMAND = re.compile(r"(help|quit|exit|(?:\?-\s*)?halt(?:\(\d+\))?)\s*\.?\s*")
 
 
 class Executor:
@@ -80,6 +80,8 @@ class Executor:
 
     def _dispatch(self, statement: Statement) -> None:
         session, whole = self.session, Part(statement.text)
+        if odd := re.search("[\ud800-\udfff]", statement.text if statement.kind != "comment" else ""):
+            raise Slip("this byte is not a character", whole.within(*odd.span()), "send the text as UTF-8")
         bare = BARE_COMMAND.fullmatch(statement.text)
         if bare and bare[1] not in session.state.vocabulary:
             commands.find(Part("help" if bare[1] == "help" else "quit")).run(session, Part(""))
@@ -94,17 +96,24 @@ class Executor:
 
     @contextmanager
     def reporting(self, statement: Statement) -> Iterator[None]:
+        """No failure may end the session, which would lose its unsaved facts."""
         try:
-            try:
-                yield
-            except BrokenPipeError:
-                raise
-            except OSError as failure:
-                raise InputError((failure.strerror or str(failure)).lower(), failure.filename) from None
-        except PdrError as error:
+            yield
+        except BrokenPipeError:
+            raise
+        except Exception as failure:
+            error = _in_words(failure)
             self.session.display.error(error, statement, _source_line(error))
             self.status = self.status or exit_status(error)
             self.failures.append(statement)
+
+
+def _in_words(failure: Exception) -> PdrError:
+    if isinstance(failure, PdrError):
+        return failure
+    if isinstance(failure, OSError):
+        return InputError((failure.strerror or str(failure)).lower(), failure.filename)
+    return PdrError(f"{type(failure).__name__}: {failure}")
 
 
 def _source_line(error: PdrError) -> tuple[str, int] | None:

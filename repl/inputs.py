@@ -64,7 +64,8 @@ class Statement:
 
 def statements(text: str, final: bool = False, line: int = 1) -> tuple[list[Statement], str]:
     """The whole statements of `text`, and the unfinished rest. If it is `final`, the rest is a statement too."""
-    found, position = [], 0
+    found: list[Statement] = []
+    position = 0
     while (first := next((token for token in tokens(text, position) if token.kind != "space"), None)) is not None:
         end = _end(text, first)
         if end is None and not final:

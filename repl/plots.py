@@ -58,5 +58,5 @@ def band(display: Display, answers: list[Answer], marks: list[float]) -> None:
 
 def _cell(covered: range, row: int) -> str:
     if not covered:
-        return "×" if row == _ROWS // 2 else " "  # noqa: RUF001
+        return "x" if row == _ROWS // 2 else " "
     return "█" if row in (covered[0], covered[-1]) else "░" if row in covered else " "

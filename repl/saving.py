@@ -58,7 +58,7 @@ def _text(document: Document, theory: Theory, path: str, own: bool, notes: list[
         text = _with_includes_moved(document.whole(), Path(document.name).parent, Path(path).parent)
         if _facts_of(text, path) == facts:
             return text
-    if any(fact.file and _same_file(fact.file, path) for fact in theory.facts):
+    if own or any(fact.file and _same_file(fact.file, path) for fact in theory.facts):
         raise InputError(
             "the theory is read from this file, and would not load the same once it is replaced",
             path,

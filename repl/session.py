@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from pdr_lp import Fact, InconsistentTheory, InputError, Theory
+from pdr_lp import Answer, Fact, InconsistentTheory, InputError, Theory
 from pdr_lp.progress import status_line
 
 from .display import Display
@@ -65,7 +65,7 @@ class Session:
     under: tuple[str, ...] = ()
     time_limit: float | None = None
     timing: bool = False
-    last_question: str | None = None
+    last_question: Answer | None = None
     inconsistent: bool = False
     finished: bool = False
 

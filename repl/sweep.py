@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -71,7 +72,8 @@ def sweep(session: Session, argument: Part) -> None:
 
     grid = [Fraction(step, _STEPS) for step in range(_STEPS + 1)]
     answers = [probe(point)[0] for point in grid]
-    found = [each for each in changes(lambda point: probe(point)[1], grid) if _differences(each.before, each.after)]
+    stops = sorted({*grid, *_own_bounds(probe(point)[1] for point in grid)})
+    found = [each for each in changes(lambda point: probe(point)[1], stops) if _differences(each.before, each.after)]
     display = session.display
     display.say(f"{answers[0].query} given {given_at('P')} under {under}, as P goes from 0 to 1")
     band(display, answers, [float(change.point) for change in found])
@@ -86,6 +88,14 @@ def sweep(session: Session, argument: Part) -> None:
     if not any(change.inclusive and change.point == 1 for change in found):
         display.say(f"at P = 1: {answers[-1].result}")
     display.notes(note for note in answers[0].notes if note in answers[_STEPS // 2].notes)
+
+
+def _own_bounds(seen: Iterable[Fates]) -> list[Fraction]:
+    """A default may be kept only between two steps of the plot, most likely at one of its bounds or their negation."""
+    texts = sorted({text for fates in seen for text, _ in fates.lost})[:_STEPS]
+    ends = [found for text in texts if (found := re.search(r", \[?([\d./]+)(?:, ([\d./]+)\])?\)$", text))]
+    bounds = [Fraction(number) for found in ends for number in found.groups() if number]
+    return [point for bound in bounds for point in (bound, 1 - bound) if 0 < point < 1]
 
 
 def _evidence_at(session: Session, parts: dict[str, Part]) -> Callable[[str], str]:

@@ -65,7 +65,9 @@ class _AtTerminal(Dialogue):
         def _(event: KeyPressEvent) -> None:
             event.app.exit(result=event.data)
 
-        key = _prompt(key_bindings=keys, erase_when_done=True).prompt("; next, a all, Enter stops ")
+        key = _prompt(key_bindings=keys, erase_when_done=True).prompt(
+            "More? (; for the next, a for all, Enter to stop) "
+        )
         self._wants_all = key == "a"
         return key in (";", " ", "n", "\t", "a")
 
@@ -129,11 +131,11 @@ def run_interactive(file: str | None) -> int:
     display = Display(terminal=sys.stdout.isatty())
     session = Session(display, _AtTerminal())
     executor = Executor(session)
-    display.say("Type facts and queries, each with a full stop. :help shows examples, and Ctrl-D leaves.", "quiet")
+    display.say("End facts and queries with a full stop. :help shows examples. Ctrl-D leaves.", "quiet")
     if file is not None:
         with executor.reporting(Statement("")):
             editing.start_with(session, file)
-    prompt = _prompt(
+    prompt: PromptSession[str] = _prompt(
         multiline=True,
         prompt_continuation=[("class:prompt", "...> ")],
         lexer=Highlighter(),

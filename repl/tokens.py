@@ -15,7 +15,9 @@ _TOKEN = re.compile(
     r"""(?P<space>\s+)
       | (?P<comment>%[^\r\n]*|/\*.*?\*/)
       | (?P<unfinished>/\*.*)
-      | (?P<quoted>(?P<quote>['"`])(?:\\[x0-7][0-9a-fA-F]*\\|\\\r\n|\\.|(?P=quote){2}|(?!(?P=quote))[^\\\r\n])*+(?P=quote))
+      | (?P<quoted>(?P<quote>['"`])
+          (?:\\[x0-7][0-9a-fA-F]*\\ | \\\r\n | \\. | (?P=quote){2} | (?!(?P=quote))[^\\\r\n])*+
+        (?P=quote))
       | (?P<number>0'(?:\\.|''|.)|\d\w*(?:\.\d+(?:[eE][+-]?\d+)?)?)
       | (?P<name>\w+)
       | (?P<stop>\.(?=\s|%|\Z))

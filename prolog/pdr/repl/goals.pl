@@ -19,7 +19,8 @@ where L is nine tenths.
 
 :- multifile pdr_python:handle/3, user:message_hook/3.
 
-:- add_import_module(pdr_toplevel, pdr_repl_scope, start).
+% A goal that ended the process would take unsaved facts with it.
+:- at_halt(( nb_current(pdr_repl_listener, _) -> cancel_halt('use :quit to leave') ; true )).
 
 %   Listener is a Python object. Its solution(Bindings, IsLast) says whether to go on, and its note(Text) takes the
 %   library's warnings. The reply says whether the goal ran out of solutions.
@@ -44,6 +45,7 @@ pdr_python:handle(goal, [Theory, Under, Limit, Text, Listener], @(Exhausted)) :-
         )),
     refuse_own_facts.
 
+user:message_hook(ignored_weak_import(pdr_toplevel, pdr:_), warning, _).
 user:message_hook(pdr(note(_, Text)), warning, _) :-
     nb_current(pdr_repl_listener, Listener),
     python(Listener:note(Text), _).
@@ -71,7 +73,12 @@ fresh_line :-
     flush_output(user_output).
 
 binding_texts(Bindings, Texts) :-
-    findall(Text, ( member(Name = Value, Bindings), nonvar(Value), binding_text(Name, Value, Bindings, Text) ), Texts).
+    findall(Text,
+            (   member(Name = Value, Bindings),
+                \+ ( var(Value), once(( member(First = Same, Bindings), Same == Value )), First == Name ),
+                binding_text(Name, Value, Bindings, Text)
+            ),
+            Texts).
 
 binding_text(Name, Value, _, Text) :-
     is_dict(Value, why),
@@ -110,18 +117,17 @@ in_words(Error) :-
         mistake(said(Cause, none))
     ).
 
-% A fact that a goal asserted would look like part of the theory, and count for nothing.
+% A fact that a goal asserted or consulted would look like part of the theory, and count for nothing.
 refuse_own_facts :-
     findall(Name,
             (   fact_form(Name, Arity),
                 current_predicate(pdr_toplevel:Name/Arity),
                 functor(Head, Name, Arity),
                 predicate_property(pdr_toplevel:Head, implementation_module(pdr_toplevel)),
-                predicate_property(pdr_toplevel:Head, dynamic),
                 abolish(pdr_toplevel:Name/Arity)
             ),
             Asserted),
     (   Asserted == []
     ->  true
-    ;   mistake(said("a goal cannot change the theory", "type the fact by itself to add it"))
+    ;   mistake(said("a goal cannot change the theory", "type a fact by itself to add it, or use :load for a file"))
     ).

@@ -6,17 +6,20 @@
 
 /** <module> What a goal in the REPL can call
 
-The module of `?-` goals inherits from this one. Each predicate of library(pdr)
-is here with the REPL's theory, semantics and time limit as its default options,
-and the facts of that theory are here to be looked up.
+Goals run in the module `pdr_toplevel`. It has each predicate of library(pdr),
+with the REPL's theory, semantics and time limit as the default options. They are
+its own, so a goal that loads the library cannot replace them. The facts of the
+theory, to be looked up, it inherits from this module.
 */
 
-term_expansion(with_options(Name/Arity), (Head :- defaults(Given, Options), pdr:Call)) :-
+:- add_import_module(pdr_toplevel, pdr_repl_scope, start).
+
+term_expansion(with_options(Name/Arity), (pdr_toplevel:Head :- defaults(Given, Options), pdr:Call)) :-
     Fixed is Arity - 1,
     length(Arguments, Fixed),
     applied(Name, Arguments, [Given], Head),
     applied(Name, Arguments, [Options], Call).
-term_expansion(options_optional(Name/Arity), [(Short :- Long), Clause]) :-
+term_expansion(options_optional(Name/Arity), [(pdr_toplevel:Short :- pdr_toplevel:Long), Clause]) :-
     Fixed is Arity - 1,
     length(Arguments, Fixed),
     applied(Name, Arguments, [], Short),
@@ -46,8 +49,8 @@ options_optional(consistent/1).
 with_options(tolerated/3).
 with_options(admissible_ordering/2).
 
-load_theory(File, Theory) :- pdr:load_theory(File, Theory).
-facts_theory(Facts, Theory) :- pdr:facts_theory(Facts, Theory).
+pdr_toplevel:load_theory(File, Theory) :- pdr:load_theory(File, Theory).
+pdr_toplevel:facts_theory(Facts, Theory) :- pdr:facts_theory(Facts, Theory).
 
 strict(Conditional, Bounds) :- held(strict(Conditional, Bounds)).
 default(Conditional, Bounds) :- held(default(Conditional, Bounds)).
