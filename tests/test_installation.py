@@ -199,3 +199,9 @@ def test_bash_completes_commands_options_and_choices(desk, words, offered):
         echo "${{COMPREPLY[@]}}"
     """
     assert output("bash", "-c", script, folder=desk).split() == offered
+
+
+@pytest.mark.parametrize("words", ["pdr peng", "pdr batch penguins.pl peng"])
+def test_the_shell_is_told_where_to_complete_a_file(desk, words):
+    request = {"_PDR_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert output("pdr", folder=desk, **request) == "file,peng\n"

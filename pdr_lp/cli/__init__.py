@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from pdr_lp import _prolog
 from pdr_lp.errors import LimitExceeded, PdrError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _COMMANDS = ("repl", "ask", "check", "script", "graph", "prolog", "batch", "convert")
 
@@ -25,9 +29,14 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """`pdr` and `pdr FILE` start the REPL."""
+        if ctx.resilient_parsing:  # the shell wants completions, and the command is still to come
+            return super().parse_args(ctx, args)
         if not args or (args[0] not in _COMMANDS and not args[0].startswith("-") and _is_theory(ctx, args[0])):
             args = ["repl", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        return super().shell_complete(ctx, incomplete) or click.Path().shell_complete(ctx, self.params[0], incomplete)
 
 
 def _is_theory(ctx: click.Context, word: str) -> bool:
