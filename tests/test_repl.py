@@ -32,8 +32,7 @@ def run(capfd, tmp_path, monkeypatch):
         return output
 
     run.session = session
-    yield run
-    del run.session, session.state  # janus complains of handles that outlive it
+    return run
 
 
 def piped(text, *arguments):
