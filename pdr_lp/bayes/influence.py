@@ -63,11 +63,15 @@ def influences(
 def contradiction(network: Network, pieces: Sequence[Formula], condition: Formula, uncertain: Uncertain) -> list[int]:
     """The positions of pieces that rule out `condition`, none of which can be spared. Uncertain evidence comes last."""
     needed = list(range(len(pieces) + bool(uncertain)))
-    for spared in needed.copy():
-        rest = [number for number in needed if number != spared]
+    runs = [range(len(needed))]  # Whole runs are spared at once, and halved only if they cannot be.
+    while runs:
+        run = runs.pop()
+        rest = [number for number in needed if number not in run]
         certain = ("and", [pieces[number] for number in rest if number < len(pieces)])
         if isinstance(posterior(network, "true", certain, condition, uncertain if len(pieces) in rest else ()), str):
             needed = rest
+        elif len(run) > 1:
+            runs += [run[len(run) // 2 :], run[: len(run) // 2]]
     return needed
 
 

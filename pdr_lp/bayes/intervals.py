@@ -103,7 +103,8 @@ def extreme_networks(
 def corner_logs(circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, most: int) -> Array | None:
     """The logarithm of the result, with an axis for each row's vertices before `keep`. None past `most` corners."""
     scopes, tables = circuit.factors(members)
-    axes, corners = [], 1
+    axes: list[int] = []
+    corners = 1
     for slot, position, vertices in _choices(circuit, members, varying, 1):
         corners *= len(vertices)
         if corners > most:

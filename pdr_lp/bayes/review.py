@@ -12,7 +12,7 @@ _MOST_OF_A_KIND = 10
 
 
 def notes(network: Network) -> list[str]:
-    found = []
+    found: list[str] = []
     for kind in (_unlinked, _idle_parents, _dead_states):
         each = kind(network)
         found += islice(each, _MOST_OF_A_KIND)

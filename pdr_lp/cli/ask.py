@@ -51,6 +51,8 @@ def command(
     with status_line():
         theory = Theory.load(file)
     if marginals:
+        if not theory.propositions:
+            raise InputError("there is nothing to ask about: the theory has no propositions", file)
         _print_marginals(theory, given or "true", under, as_json, time_limit)
         return
     classical = _conditionals(file, query, given, queries)
