@@ -200,6 +200,12 @@ def test_a_scheduler_that_does_not_answer_is_one_sentence(monkeypatch):
             list(Theory.parse(RAIN).batch([], "wet", scheduler=address))
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1:port", "xyz://127.0.0.1:1"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(PdrError, match="is no scheduler address"):
+        list(Theory.parse(RAIN).batch([], "wet", scheduler=address))
+
+
 def test_a_missing_dask_is_one_sentence(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "pdr_lp.batch.cluster")

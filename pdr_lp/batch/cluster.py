@@ -19,6 +19,7 @@ from pdr_lp.errors import InputError, PdrError
 
 try:
     from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
+    from distributed.comm.addressing import get_address_host_port
 except ImportError:
     raise PdrError('a scheduler needs Dask: run `pip install ".[dask]"` in the pdr-lp folder') from None
 
@@ -109,11 +110,13 @@ class _Cluster(Crew):
 
 @contextmanager
 def cluster(address: str) -> Iterator[Crew]:
-    if not isinstance(address, str) or not address.strip():
-        raise InputError(f"{address!r} is no scheduler address", hint="it looks like tcp://HOST:8786")
+    try:
+        get_address_host_port(address)
+    except (ValueError, TypeError):
+        raise InputError(f"{address!r} is no scheduler address", hint="it looks like tcp://HOST:8786") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError):
+    except (OSError, TypeError, RuntimeError):
         raise PdrError(
             f"no Dask scheduler answers at {address}: check the address, or start `dask scheduler`"
         ) from None

@@ -15,6 +15,7 @@ from pdr_lp.errors import InputError
 T = TypeVar("T")
 Solved = tuple[list[Outcome], float]
 
+MAX_JOBS = 256
 RECENT_CASES = 4096
 MOST_ROWS = 1024  # in one chunk
 
@@ -44,8 +45,8 @@ class Crew:
 
 
 def crew(jobs: int, scheduler: str | None) -> AbstractContextManager[Crew]:
-    if not isinstance(jobs, int) or jobs < 1:
-        raise InputError(f"jobs must be a whole number from 1 up, not {jobs!r}")
+    if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
     if scheduler is not None:
         if jobs > 1:
             raise InputError("jobs and a scheduler exclude each other")

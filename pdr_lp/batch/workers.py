@@ -21,9 +21,6 @@ from pdr_lp.batch.survey import Survey
 from pdr_lp.errors import PdrError
 from pdr_lp.theory import Theory
 
-# One chunk in hand, and enough behind it that a worker is not idle while this process solves one of its own.
-_CHUNKS_EACH = 3
-
 _briefings: Queue[bytes]
 
 
@@ -41,7 +38,8 @@ class _Workers(Crew):
 
     def hand_over(self, cases: Sequence[Case]) -> Future[Solved] | None:
         self._busy = [ticket for ticket in self._busy if not ticket.done()]
-        if len(self._busy) >= _CHUNKS_EACH * (self.size - 1):
+        # A worker needs enough in hand to last while this process solves a chunk, but must not hoard slow cases.
+        if len(self._busy) >= (3 if len(cases) > 1 else 2) * (self.size - 1):
             return None
         self._busy.append(self._pool.submit(_solve, cases))
         return self._busy[-1]

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import codecs
 import csv
+import errno
 import os
 import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
-from typing import TextIO
+from contextlib import ExitStack, contextmanager
+from typing import BinaryIO, TextIO
 
 import click
 
 from pdr_lp import InputError, Theory
 from pdr_lp.batch.columns import Layout
 from pdr_lp.batch.sheets import Sheet, defused
-from pdr_lp.batch.stream import crew, outcomes
+from pdr_lp.batch.stream import MAX_JOBS, crew, outcomes
 from pdr_lp.batch.survey import Survey
 from pdr_lp.cli import options
 from pdr_lp.files import atomically
@@ -57,7 +58,7 @@ class _Command(click.Command):
 )
 @click.option("-o", "--output", type=options.FILE, metavar="OUT.csv", help="Write here, not to standard output.")
 @click.option("--prefix", default="", metavar="TEXT", help="Put this before the name of each added column.")
-@click.option("--jobs", type=click.IntRange(min=1), default=1, metavar="N", help="Use N local processes.")
+@click.option("--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Use N local processes.")
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 @click.option(
     "--time-limit", type=click.FloatRange(min=0), metavar="SECONDS", help="Give up on a row that takes longer."
@@ -96,7 +97,7 @@ def command(
         lines = _line_count(text) if _shows_progress(output) else None
         sheet, added = Sheet(text, cases, survey.vocabulary), survey.added_columns(prefix)
         layout = _layout(sheet, cases, survey, observed, added)
-        binary = stack.enter_context(nullcontext(sys.stdout.buffer) if output is None else atomically(output))
+        binary = stack.enter_context(_standard_output() if output is None else atomically(output))
         advance = stack.enter_context(_progress_bar(lines))
         writer = csv.writer(codecs.getwriter("utf-8")(binary, "replace"), lineterminator="\n")
         writer.writerow(defused([*sheet.header, *added]))
@@ -125,6 +126,16 @@ def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], 
         names = ", ".join(name if name.isprintable() and name.strip() else repr(name) for name in layout.passed)
         click.echo(f"note: passed through, as the theory does not name them: {names}", err=True)
     return layout
+
+
+@contextmanager
+def _standard_output() -> Iterator[BinaryIO]:
+    try:
+        yield sys.stdout.buffer
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        raise InputError("cannot write the table: there is no space left") from None
 
 
 def _shows_progress(output: str | None) -> bool:
