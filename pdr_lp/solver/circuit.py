@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
-Formula = int | str | tuple[str, Sequence[Any]]
+Formula = int | str | Sequence[Any]
 
 TRUE = 1
 FALSE = -1
@@ -54,12 +54,24 @@ class Circuit:
 
     def literal(self, formula: Formula, leaf: Callable[[int], int]) -> int:
         """The literal of a formula in wire format. `leaf` gives the literal of each positive number in it."""
-        if isinstance(formula, int):
-            return leaf(formula) if formula > 0 else -leaf(-formula)
-        if isinstance(formula, str):
-            return TRUE if formula == "true" else FALSE
-        connective, arguments = formula
-        parts = [self.literal(argument, leaf) for argument in arguments]
+        # Formulas may nest deeper than Python recurses. A connective waits on the stack for its parts.
+        done: list[int] = []
+        stack: list[tuple[Formula, bool]] = [(formula, False)]
+        while stack:
+            each, ready = stack.pop()
+            if isinstance(each, int):
+                done.append(leaf(each) if each > 0 else -leaf(-each))
+            elif isinstance(each, str):
+                done.append(TRUE if each == "true" else FALSE)
+            elif ready:
+                start = len(done) - len(each[1])
+                done[start:] = [self._connected(each[0], done[start:])]
+            else:
+                stack.append((each, True))
+                stack += [(part, False) for part in reversed(each[1])]
+        return done[0]
+
+    def _connected(self, connective: str, parts: list[int]) -> int:
         if connective == "and":
             return self.all_of(parts)
         if connective == "or":

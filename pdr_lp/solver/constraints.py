@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from pdr_lp.solver.crowd import Crowd
 
 # Up to this many rows, exact pivots finish before a call of linprog and its certificate would.
-FEW_ROWS = 24
+FEW_ROWS = 32
+# From this many on, a program that is no tree is first tried on a few of its rows.
 MANY_ROWS = 80
 
 _SOME_MASS = Row(TRUE, FALSE, 1, 0, open=True)
@@ -125,7 +126,7 @@ class Constraints:
 
     def distribution(self, switches: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         """A model with few worlds: the probability and the true atoms of each. There must be one."""
-        worlds, masses, *_ = self._solved(self._program(switches, [*self.rows(switches)]))
+        worlds, masses = self._solved(self._program(switches, [*self.rows(switches)])).model()
         total, values = sum(masses.values()), worlds.values
         return [
             (mass / total, [number for number, atom in self.atoms.items() if values.get(atom, 0) >> position & 1])
@@ -144,7 +145,11 @@ class Constraints:
         """By the quickest method that can certify its result. The exact simplex always can."""
         outcome = None
         # These are imported late, since importing scipy takes longer than most whole runs.
-        if crowded and len(program.rows) > MANY_ROWS and program.pricer is not None:
+        if len(program.rows) > FEW_ROWS:
+            from pdr_lp.solver.junction import solve_on_tree
+
+            outcome = solve_on_tree(program)
+        if outcome is None and crowded and len(program.rows) > MANY_ROWS and program.pricer is not None:
             from pdr_lp.solver.crowd import Crowd
 
             self._crowd = self._crowd or Crowd()

@@ -16,10 +16,8 @@ from pdr_lp.budget import tick
 from pdr_lp.solver.certificate import exact_vertex
 from pdr_lp.solver.circuit import FALSE
 from pdr_lp.solver.climbing import climb
-from pdr_lp.solver.highs import ZERO, Optimum, minimise
+from pdr_lp.solver.highs import ZERO, Floats, Optimum, minimise
 from pdr_lp.solver.program import Program, Refutation, Solution
-
-Floats = NDArray[np.float64]
 
 _CLIMBERS = 256
 
@@ -81,8 +79,8 @@ class _Master:
                 multipliers, scale = self._exact_multipliers(optimum, price)
                 if not self.program.generate(multipliers, scale * price, support.tolist()):
                     return optimum, (multipliers, scale)
-                fresh = np.arange(known, len(self.program.positions))
-                if np.isin(self._signatures(fresh), self._signatures(self.columns)).all():
+                fresh = self._novel(np.arange(known, len(self.program.positions)))
+                if not len(fresh):
                     raise _UnconfirmedError
             # Columns leave only after progress, so that the search cannot go round in circles.
             if optimum.value < best - ZERO:
@@ -115,10 +113,13 @@ class _Master:
         return np.asarray(optimum.multipliers[used] @ self._matrix(slice(None), used) - self.program.costs * price)
 
     def _gainful(self, gains: Floats) -> NDArray[np.intp]:
-        """The best columns that the restricted program lacks, without repeats."""
-        fresh = np.setdiff1d(np.flatnonzero(gains > ZERO), self.columns)
-        fresh = fresh[np.unique(self._signatures(fresh), return_index=True)[1]]
+        fresh = self._novel(np.flatnonzero(gains > ZERO))
         return fresh[np.argsort(-gains[fresh])[:_CLIMBERS]]
+
+    def _novel(self, columns: NDArray[np.intp]) -> NDArray[np.intp]:
+        """One of each kind of column that the restricted program lacks."""
+        signatures, first = np.unique(self._signatures(columns), return_index=True)
+        return np.asarray(columns[first[~np.isin(signatures, self._signatures(self.columns))]])
 
     def _climb(self, optimum: Optimum, price: int, support: NDArray[np.intp]) -> bool:
         program = self.program

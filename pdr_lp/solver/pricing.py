@@ -6,8 +6,7 @@ satisfy every hard literal count. A dual solution holds of all worlds exactly wh
 
 from __future__ import annotations
 
-import heapq
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from pdr_lp.budget import tick
 from pdr_lp.solver.circuit import Circuit
 from pdr_lp.solver.pool import Pool
 from pdr_lp.solver.sat import Sat, relaxations
+from pdr_lp.solver.triangulation import eliminated
 
 World = dict[int, bool]
 Factor = tuple[tuple[int, ...], NDArray[Any]]
@@ -38,8 +38,8 @@ class Pricer:
 
     def gainful(self, weights: Mapping[int, int], hard: Sequence[int]) -> World | None:
         """Values for the atoms of the literals that give a positive gain, or None if there are none."""
-        order = _elimination_order(self._scope(literal) for literal in (*weights, *hard))
-        return self._by_maxsat(weights, hard) if order is None else self._by_elimination(weights, hard, order)
+        order = eliminated([self._scope(literal) for literal in (*weights, *hard)], _WIDTH)
+        return self._by_maxsat(weights, hard) if order is None else self._by_elimination(weights, hard, list(order))
 
     def _scope(self, literal: int) -> tuple[int, ...]:
         if literal not in self._atoms:
@@ -107,29 +107,3 @@ class Pricer:
 def _true_in(model: set[int], literal: int) -> bool:
     """An atom that no clause mentions is missing from the model, and counts as false."""
     return (abs(literal) in model) == (literal > 0)
-
-
-def _elimination_order(scopes: Iterable[tuple[int, ...]]) -> list[int] | None:
-    """Fewest neighbours first, or None if a table would grow past the width."""
-    neighbours: dict[int, set[int]] = {}
-    for scope in scopes:
-        if len(scope) > _WIDTH:
-            return None
-        for atom in scope:
-            neighbours.setdefault(atom, set()).update(scope)
-    heap = [(len(around), atom) for atom, around in neighbours.items()]
-    heapq.heapify(heap)
-    order = []
-    while heap:
-        size, atom = heapq.heappop(heap)
-        if len(neighbours.get(atom, ())) != size:
-            continue
-        if size > _WIDTH:
-            return None
-        order.append(atom)
-        around = neighbours.pop(atom) - {atom}
-        for other in around:
-            neighbours[other] |= around
-            neighbours[other].discard(atom)
-            heapq.heappush(heap, (len(neighbours[other]), other))
-    return order

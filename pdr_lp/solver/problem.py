@@ -23,7 +23,7 @@ _LAST_GIVEN_NAME = 1 << 32
 class Problem:
     """Optional constraints go by positive numbers, their names. A condition is a formula over names."""
 
-    def __init__(self, required: Sequence[Wire], optional: Sequence[tuple[int, Wire]]) -> None:
+    def __init__(self, required: Sequence[Wire], optional: Sequence[Sequence[Any]]) -> None:
         self._constraints = Constraints()
         self._circuit = self._constraints.circuit
         self._switches: dict[int, int] = {}

@@ -9,7 +9,7 @@ Conditional constraints are homogeneous, so masses need not add up to 1, and `>=
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -35,13 +35,19 @@ class Row(NamedTuple):
     open: bool
 
 
-class Solution(NamedTuple):
-    """Masses by position in `worlds`, their cost, and a multiplier for each row that proves it least."""
+class Model(NamedTuple):
+    """Masses by position in `worlds`."""
 
     worlds: Pool
     masses: dict[int, Fraction]
+
+
+class Solution(NamedTuple):
+    """The least cost, a multiplier for each row that proves it least, and a way to get a model that has it."""
+
     cost: Fraction
     multipliers: list[int]
+    model: Callable[[], Model]
 
 
 class Refutation(NamedTuple):
@@ -71,7 +77,7 @@ class Program:
 
     @cached_property
     def levels(self) -> NDArray[np.float64]:
-        """The bound of each row. In floating point a row is divided by gain + loss, and reads yes - level * (yes + no)."""
+        """Each row's bound. Divided by gain + loss, as floating point has it, a row is yes - level * (yes + no)."""
         return np.array([row.loss / (row.gain + row.loss) for row in self.rows])
 
     @property
@@ -130,7 +136,7 @@ class Program:
         """`masses` are by column."""
         cost = sum((mass for column, mass in masses.items() if self.costs[column]), Fraction(0))
         placed = {int(self.positions[column]): mass for column, mass in masses.items() if mass}
-        return Solution(self.pool, placed, cost, multipliers)
+        return Solution(cost, multipliers, lambda: Model(self.pool, placed))
 
     def needed_hard(self, refutation: Refutation, given: Sequence[int]) -> list[int]:
         """Hard literals which, with those `given`, rule out each world that the refutation does not hold of."""
