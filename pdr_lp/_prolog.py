@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import atexit
 import threading
 from collections import deque
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pdr_lp import errors
+from pdr_lp import budget, errors
 
 _OLDEST_PROLOG = 90112
 
@@ -41,11 +42,13 @@ def _start() -> Any:
         module = import_module("janus_swi")
     except (ImportError, RuntimeError) as failure:
         raise errors.PdrError(f"SWI-Prolog cannot be started ({failure}): {advice}") from None
-    if module.apply_once("system", "current_prolog_flag", "version") < _OLDEST_PROLOG:
+    if module.query_once("current_prolog_flag(version, Version)")["Version"] < _OLDEST_PROLOG:
         raise errors.PdrError(f"this SWI-Prolog is too old: {advice}")
     module.query_once("asserta(user:file_search_path(library, Folder))", {"Folder": str(library())})
-    if threading.current_thread() is threading.main_thread():
-        module.heartbeat(20_000)
+    module.heartbeat(20_000)
+    budget.keep_lost_interrupts()
+    # A handle that lives until Python shuts down would be released through a janus that is already gone.
+    atexit.register(delattr, module.Term, "__del__")
     return module
 
 
@@ -67,9 +70,18 @@ def request(name: str, *arguments: object, module: str = "python") -> Any:
 
 def _call(name: str, arguments: list[object]) -> Any:
     try:
-        status, value = _janus.apply_once("pdr_python", "request", name, arguments)
+        for argument in arguments:
+            if isinstance(argument, str):
+                argument.encode()
     except UnicodeError:
         raise errors.InputError("the text holds bytes that are not characters") from None
+    # Unlike a query, apply_once gives a thread no engine of its own accord.
+    _janus.attach_engine()
+    try:
+        status, value = _janus.apply_once("pdr_python", "request", name, arguments)
+    finally:
+        _janus.detach_engine()
+    budget.raise_lost_interrupt()
     if status == "ok":
         return value
     if status == "interrupted":

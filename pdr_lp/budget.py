@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ class _Budget(threading.local):
     deadline = math.inf
     listener: Callable[[str], None] | None = None
     activity = "reasoning"
+    interrupted = False
 
 
 _budget = _Budget()
@@ -33,8 +35,28 @@ def seconds_left() -> float:
     return max(0.0, _budget.deadline - time.monotonic())
 
 
+def keep_lost_interrupts() -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, and each SAT solver has one. From now on it is put off."""
+    report = sys.unraisablehook
+
+    def hook(lost: sys.UnraisableHookArgs) -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            _budget.interrupted = True
+        else:
+            report(lost)
+
+    sys.unraisablehook = hook
+
+
+def raise_lost_interrupt() -> None:
+    if _budget.interrupted:
+        _budget.interrupted = False
+        raise KeyboardInterrupt
+
+
 def tick(activity: str | None = None) -> None:
     """Raise LimitExceeded past the deadline, and report progress. Every long loop calls this."""
+    raise_lost_interrupt()
     if time.monotonic() >= _budget.deadline:
         raise TimeLimitExceeded("the time limit ran out")
     if _budget.listener is not None:

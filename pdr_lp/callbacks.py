@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import traceback
+
 from pdr_lp.errors import PdrError
 
 
@@ -12,3 +14,9 @@ def connect() -> None:
 
 def error_parts(error: PdrError) -> tuple[str, str | None, list[str | int]]:
     return error.cause, error.hint, [part for part in (error.file, error.line, error.column) if part is not None]
+
+
+def release(error: BaseException) -> None:
+    """janus keeps an exception that it has passed on, which would keep every solver in its traceback."""
+    traceback.clear_frames(error.__traceback__)
+    error.__traceback__ = error.__context__ = None

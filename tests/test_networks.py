@@ -16,7 +16,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdr_lp import ImpossibleEvidence, InputError, LimitExceeded, Node, Theory, _prolog, bayes, budget
+from pdr_lp import ImpossibleEvidence, InputError, LimitExceeded, Node, Theory, bayes, budget
 from pdr_lp.formats import converted_text
 from tests.reference import Reference
 
@@ -289,7 +289,7 @@ def test_a_time_limit_and_ctrl_c_stop_the_work_and_leave_the_theory_usable():
 def test_threads_may_share_a_network(tmp_path):
     (tmp_path / "net.bif").write_text(BIF)
     theory = Theory.load(tmp_path / "net.bif")
-    with ThreadPoolExecutor(4, initializer=_prolog.janus().attach_engine) as pool:
+    with ThreadPoolExecutor(4) as pool:
         found = pool.map(lambda under: theory.tight("'Mod' = yes", under=under).lower, ["zero", "bayes"] * 8)
     assert list(found) == pytest.approx([0.5] * 16)
 

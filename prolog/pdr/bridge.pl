@@ -3,17 +3,21 @@
             python_object/2,            % +Call, -Object
             free_object/1,              % +Object
             within_time/2,              % +Seconds, :Goal
+            checkpoint/0,
+            without_pairs/2,            % +Formula, -Wire
             progress/1                  % +Activity
           ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
 :- if(exists_source(library(janus))).
 :- use_module(library(janus)).
 :- endif.
-:- autoload(library(time), [alarm/4, install_alarm/1, remove_alarm/1]).
 
 /** <module> The one way from Prolog to Python
 
-Only numbers, lists, `-` tuples, fixed atoms and strings cross. A term of the
-user's never does, since janus would run an `eval/1` inside it.
+Only numbers, lists, fixed atoms and strings cross. A term of the user's never
+does, since janus would run an `eval/1` inside it. Nor does a pair, since janus
+1.5 never frees the members of a tuple that it has made.
 */
 
 :- meta_predicate within_time(+, 0).
@@ -73,17 +77,21 @@ package_parent(Here, Directory) :-
     atom_concat(Directory, '/pdr_lp/callbacks.py', File),
     exists_file(File).
 
-rethrow('KeyboardInterrupt', _, _) :-
-    !,
+rethrow(Type, Exception, Context) :-
+    (   catch(translated(Type, Exception), Error, true)
+    ->  py_call('pdr_lp.callbacks':release(Exception)),
+        throw(Error)
+    ;   throw(error(python_error(Type, Exception), Context))
+    ).
+
+translated('KeyboardInterrupt', _) :-
     throw(pdr_interrupted).
-rethrow('PrologError', Exception, _) :-
+translated('PrologError', Exception) :-
     py_call(Exception:term, Ball),
     Ball \== @(none),
-    !,
     throw(Ball).
-rethrow(Type, Exception, _) :-
+translated(Type, Exception) :-
     memberchk(Type, ['InputError', 'LimitExceeded']),
-    !,
     py_call('pdr_lp.callbacks':error_parts(Exception), -(Cause, Hint0, Where), [py_string_as(string)]),
     (   Hint0 == @(none)
     ->  Hint = none
@@ -98,14 +106,19 @@ rethrow(Type, Exception, _) :-
     ->  throw(error(pdr_input(said(Cause, Hint)), Place))
     ;   throw(error(resource_error(pdr_limit(said(Cause, Hint))), Place))
     ).
-rethrow('ModuleNotFoundError', Exception, _) :-
-    !,
+translated('ModuleNotFoundError', Exception) :-
     not_installed(Exception).
-rethrow('TimeLimitExceeded', _, _) :-
-    !,
+translated('TimeLimitExceeded', _) :-
     out_of_time.
-rethrow(Type, Exception, Context) :-
-    throw(error(python_error(Type, Exception), Context)).
+
+%!  without_pairs(+Formula, -Wire) is det.
+%
+%   Wire is a formula of pdr_formula with each `Connective-Parts` as a list.
+
+without_pairs(Connective-Parts0, [Connective, Parts]) :-
+    !,
+    maplist(without_pairs, Parts0, Parts).
+without_pairs(Formula, Formula).
 
 %!  free_object(+Object) is det.
 
@@ -114,7 +127,8 @@ free_object(Object) :-
 
 %!  within_time(+Seconds, :Goal) is semidet.
 %
-%   Runs Goal once, and stops it in either language after Seconds, unless that is `none`.
+%   Runs Goal once, and stops it in either language after Seconds, unless that is
+%   `none`. Loops check the time themselves, since alarms are held back while a file loads.
 
 within_time(none, Goal) :-
     !,
@@ -125,16 +139,29 @@ within_time(Limit, Goal) :-
     ;   format(string(Cause), "~p is no time limit", [Limit]),
         throw(error(pdr_input(said(Cause, "give a number of seconds, such as 10")), none))
     ),
+    get_time(Now),
+    Deadline is Now + Seconds,
     setup_call_cleanup(
         (   python('pdr_lp.budget':set_limit(Seconds), _),
-            alarm(Seconds, out_of_time, Alarm, [install(false)])
+            nb_setval(pdr_deadline, Deadline)
         ),
-        (   install_alarm(Alarm),
-            once(Goal)
-        ),
-        (   remove_alarm(Alarm),
+        once(( checkpoint, Goal )),
+        (   nb_setval(pdr_deadline, none),
             py_call('pdr_lp.budget':set_limit(@(none)))
         )).
+
+%!  checkpoint is det.
+%
+%   Throws if the time is up. Every long loop that may not reach the solver calls it.
+
+checkpoint :-
+    (   nb_current(pdr_deadline, Deadline),
+        float(Deadline),
+        get_time(Now),
+        Now >= Deadline
+    ->  out_of_time
+    ;   true
+    ).
 
 out_of_time :-
     throw(error(resource_error(pdr_time), _)).

@@ -9,6 +9,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
+:- use_module(bridge).
 :- use_module(parts).
 :- use_module(slice).
 :- use_module(space).
@@ -30,6 +31,7 @@ model exactly when they meet, so they need no solver.
 %   space_conflict/4. Defaults early in Part are preferred.
 
 part_conflict(_, _, Keep, part(Atoms, Strict, Defaults, Evidence), Core) :-
+    checkpoint,
     ( Atoms = [] ; Atoms = [_] ),
     foldl(narrowed_by(none), Evidence, range(0, none, 1, none), Range0),
     foldl(narrowed_by_strict, Strict, Range0, Range1),

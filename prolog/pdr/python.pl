@@ -26,7 +26,7 @@
 /** <module> What the Python API asks of the reasoner
 
 `pdr_lp/_prolog.py` calls request/3. Users' text arrives as atoms and is read as
-data. Replies hold only numbers, text, lists, tuples, dicts and theory handles.
+data. Replies hold only numbers, text, lists, dicts and theory handles.
 Another module adds a request with a clause for handle/3.
 */
 
@@ -35,7 +35,6 @@ Another module adds a request with a clause for handle/3.
 %!  request(+Name, +Arguments, -Reply) is det.
 %
 %   Reply is `[ok, Value]`, `[error, [Class, Cause, Hint, Place]]` or `[interrupted, []]`.
-%   These are lists because janus 1.5 never frees the members of a tuple.
 
 request(Name, Arguments, Reply) :-
     catch(( handle(Name, Arguments, Value) -> Reply = [ok, Value] ; existence_error(reply, Name) ),
@@ -102,8 +101,7 @@ handle(conflicts, [Theory, Limit], Records) :-
 handle(priorities, [Theory, Limit], Records) :-
     must_be_default_theory(Theory),
     timed(Limit, sure_priorities(Theory, Pairs)),
-    findall(Low-High, ( member(Ids, Pairs), Ids = LowId-HighId,
-                        maplist(fact_record(Theory), [LowId, HighId], [Low, High]) ), Records).
+    findall(Both, ( member(Low-High, Pairs), maplist(fact_record(Theory), [Low, High], Both) ), Records).
 handle(network, [theory(Store)], Network) :-
     ( stored(Store, network, Network) -> true ; Network = @(none) ).
 handle(review, [theory(Store), Limit], Texts) :-
@@ -134,12 +132,12 @@ read_evidence(theory(Store), Text, Given) :-
     text_term(Text, evidence, Term),
     placed(at(evidence, 1), checked_belief(Term, Store, Given)).
 
-query_reply(fact(query(Question, Given, Under), Place), -(Query, Evidence, Under, Where)) :-
+query_reply(fact(query(Question, Given, Under), Place), [Query, Evidence, Under, Where]) :-
     question_text(Question, Query),
     belief_text(Given, Evidence),
     Place =.. [_|Where].
 
-conflict_reply(Theory, Defaults-Members, Above-Below) :-
+conflict_reply(Theory, Defaults-Members, [Above, Below]) :-
     maplist(maplist(fact_record(Theory)), [Defaults, Members], [Above, Below]).
 
 answer_reply(Question, Given, Semantics, answer(Result, Notes, Explanation), Reply) :-
@@ -154,7 +152,7 @@ answer_reply(Question, Given, Semantics, answer(Result, Notes, Explanation), Rep
     ),
     put_dict(_{query: Query, given: Evidence, under: Semantics, notes: Texts, why: Why}, Fields, Reply).
 
-result_reply(interval(Lower, Upper), py{lower: Lower, upper: Upper, rounded: Low-High}) :-
+result_reply(interval(Lower, Upper), py{lower: Lower, upper: Upper, rounded: [Low, High]}) :-
     bound_text(lower, Lower, Low),
     bound_text(upper, Upper, High).
 result_reply(empty(Reason), py{empty: Reason}).

@@ -24,9 +24,8 @@ positive number, their name. A default's name is its Id. A condition is a
 formula whose atoms are names. A subset meets it if it is true when just the
 names in the subset are.
 
-The wire format is that of pdr_formula, which janus turns into integers, strings
-and tuples. A closed constraint is `(Psi, Phi, L, U)`, an open one is
-`(Psi, Phi, L)`, and numbers are rationals. Every result is exact.
+Formulas cross as without_pairs/2 gives them. A closed constraint is
+`[Psi, Phi, L, U]`, an open one is `[Psi, Phi, L]`, and numbers are rationals. Every result is exact.
 */
 
 :- meta_predicate with_problem(+, +, -, 0).
@@ -75,14 +74,17 @@ new_problem(_, Required-Optional, Problem) :-
 free_problems(Store) :-
     forall(stored(Store, shelf, Shelf), free_object(Shelf)).
 
-named_wire(Name-Constraint, Name-Wire) :-
+named_wire(Name-Constraint, [Name, Wire]) :-
     wire(Constraint, Wire).
 
-wire(true, -(true, true, 1, 1)).
-wire(false, -(false, true, 1, 1)).
-wire(certain(F), -(F, true, 1, 1)).
-wire(within(Psi, Phi, L, U), -(Psi, Phi, L, U)).
-wire(above(Psi, Phi, L), -(Psi, Phi, L)).
+wire(true, [true, true, 1, 1]).
+wire(false, [false, true, 1, 1]).
+wire(certain(F), Wire) :-
+    wire(within(F, true, 1, 1), Wire).
+wire(within(Psi, Phi, L, U), Wire) :-
+    maplist(without_pairs, [Psi, Phi, L, U], Wire).
+wire(above(Psi, Phi, L), Wire) :-
+    maplist(without_pairs, [Psi, Phi, L], Wire).
 
 %!  offered(+Problem, +Belief, -Conditions, -Names) is det.
 %
@@ -125,7 +127,8 @@ offer(Problem, Polarity, Constraint, Name, Sides0-[Name|Names], State) :-
 %   Name stands for Formula in later conditions, so that it crosses only once.
 
 condition(Problem, Formula, Name) :-
-    python(Problem:condition(Formula), Name).
+    without_pairs(Formula, Wire),
+    python(Problem:condition(Wire), Name).
 
 %!  conflict(+Problem, +Names, -Core) is semidet.
 %!  minimal_conflict(+Problem, +Names, +Context, -Core) is semidet.
@@ -147,7 +150,8 @@ minimal_conflict(Problem, Names, Context, Core) :-
 %   must hold every constraint that Conditions ask for.
 
 choose(Problem, Conditions, Scope, Names) :-
-    python(Problem:choose(Conditions, Scope), Names),
+    maplist(without_pairs, Conditions, Wires),
+    python(Problem:choose(Wires, Scope), Names),
     is_list(Names).
 
 %!  fewest(+Problem, +Conditions, +Scope, +Names, -Condition) is det.
@@ -156,7 +160,8 @@ choose(Problem, Conditions, Scope, Names) :-
 %   leave out the fewest Names.
 
 fewest(Problem, Conditions, Scope, Names, Condition) :-
-    python(Problem:fewest(Conditions, Scope, Names), Condition).
+    maplist(without_pairs, Conditions, Wires),
+    python(Problem:fewest(Wires, Scope, Names), Condition).
 
 %!  lowest(+Problem, +Names, +Psi, +Phi, -Bound) is det.
 %
@@ -164,7 +169,8 @@ fewest(Problem, Conditions, Scope, Names, Condition) :-
 %   must give Phi a positive probability.
 
 lowest(Problem, Names, Psi, Phi, Bound) :-
-    python(Problem:lowest(Names, Psi, Phi), Bound).
+    maplist(without_pairs, [Psi, Phi], [Event, Condition]),
+    python(Problem:lowest(Names, Event, Condition), Bound).
 
 %!  distribution(+Problem, +Names, -Worlds:pairs) is det.
 %

@@ -22,8 +22,7 @@
 
 /** <module> What crosses to `pdr_lp/bayes/wire.py`, and back
 
-Formulas are those of pdr_formula, with `[Connective, Parts]` for a pair: only
-lists are sent, because janus 1.5 never frees the members of a tuple. Evidence is
+Formulas cross as without_pairs/2 gives them. Evidence is
 `[Certain, Uncertain]`: a list of formulas, and a list of `[Formula, Lower, Upper]`.
 A claim is a formula whose atoms count along a list of `[Psi, Phi, Lower, Upper]`.
 An answer is `Lower-Upper`, or the reason why it is empty.
@@ -57,15 +56,10 @@ shallow(Goal) :-
 
 wire_formula(Store, Formula, Wire) :-
     numbered(Formula, known_atom(Store), Numbered),
-    without_pairs(Numbered, Wire).
-
-without_pairs(Connective-Parts0, [Connective, Parts]) :-
-    !,
-    maplist(without_pairs, Parts0, Parts).
-without_pairs(ask(Psi, Phi), Wire) :-
-    !,
-    maplist(without_pairs, [Psi, Phi], Wire).
-without_pairs(Formula, Formula).
+    (   Numbered = ask(Psi, Phi)
+    ->  maplist(without_pairs, [Psi, Phi], Wire)
+    ;   without_pairs(Numbered, Wire)
+    ).
 
 must_be_known(Store, Checked) :-
     maplist(wire_formula(Store), Checked, _).

@@ -21,15 +21,15 @@ what it saves is what it has been reasoning with.
 :- multifile pdr_python:handle/3.
 
 %   edited: Typed pairs the line of Text where a typed clause starts with its number, and Hidden has a
-%   [File, Line, FactText] for each fact to leave out. The reply is uncalled-Number for a typed helper that no
-%   rule calls yet, and otherwise theory-[Theory|Lack], where Lack names a row that a network still needs, if any.
+%   [File, Line, FactText] for each fact to leave out. The reply is [uncalled, Number] for a typed helper that no
+%   rule calls yet, and otherwise [theory, [Theory|Lack]], where Lack names a row that a network still needs, if any.
 
 pdr_python:handle(edited, [Text, Name, Typed, Hidden], Reply) :-
     dict_pairs(Numbers, typed, Typed),
-    catch(( edited_theory(Text, Name, Numbers, Hidden, Theory, Lack), Reply = theory-[prolog(Theory)|Lack] ),
+    catch(( edited_theory(Text, Name, Numbers, Hidden, Theory, Lack), Reply = [theory, [prolog(Theory)|Lack]] ),
           error(pdr_input(uncalled(Helper, [])), at(Name, Line)),
           (   get_dict(Line, Numbers, Number)
-          ->  Reply = uncalled-Number
+          ->  Reply = [uncalled, Number]
           ;   mistake(uncalled(Helper, []), at(Name, Line))
           )).
 pdr_python:handle(matching, [Theory, Text], Ids) :-
