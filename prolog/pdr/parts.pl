@@ -1,5 +1,6 @@
 :- module(pdr_parts,
           [ items_parts/3,              % +Items, +Protected, -Parts
+            item_groups/2,              % +Items, -Groups
             items_part/3,               % +Atoms, +Items, -Part
             part_defaults/2,            % +Part, -Ids
             part_facts/2                % +Part, -Ids
@@ -46,10 +47,22 @@ pruned(Protected, Group, Parts0, Parts) :-
     ).
 
 group_part(Group, [Part|Parts], Parts) :-
+    atoms_items(Group, Atoms-Items),
+    items_part(Atoms, Items, Part).
+
+atoms_items(Group, Atoms-Items) :-
     pairs_keys_values(Group, AtomLists, Items),
     append(AtomLists, Repeated),
-    sort(Repeated, Atoms),
-    items_part(Atoms, Items, Part).
+    sort(Repeated, Atoms).
+
+%!  item_groups(+Items, -Groups:pairs) is det.
+%
+%   Groups are `Atoms-Items` that share no atom, with no item left out.
+
+item_groups(Items, Groups) :-
+    foldl(members, Items, Members, []),
+    groups(Members, Linked),
+    maplist(atoms_items, Linked, Groups).
 
 %   Each member has a variable, and members that share an atom unify theirs.
 

@@ -69,10 +69,15 @@ watch(Id, Literal, [Literal-Id|Pairs], Pairs).
 %   Where slicing would keep most of a classical theory, one incremental SAT
 %   solver for all of it is much faster than a new one for each slice.
 
+:- dynamic dense_sizes/2.               % so that tests can treat small theories this way
+
+dense_sizes(20, 2000).
+
 dense(Items, Awake) :-
     \+ memberchk(item(_, _, within(_, _, _, _)), Items),
     length(Items, Count),
-    between(20, 2000, Count),
+    dense_sizes(Least, Most),
+    between(Least, Most, Count),
     length(Awake, Restless),
     Restless * 2 > Count.
 

@@ -1,10 +1,13 @@
 :- module(pdr_waking,
           [ new_board/4,                % +Store, +AtomCount, +FactCount, -Board
             awake_alone/4,              % +Board, +Items, -Awake, -Watches
-            awake_with/5                % +Board, +Evidence, +Probe, -Awake, -Forced
+            awake_with/5,               % +Board, +Evidence, +Probe, -Awake, -Forced
+            awake_further/4,            % +Board, +Evidence, -Awake, -Touched
+            current_items/3             % +Board, +Items0, -Items
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(bridge).
 :- use_module(formula).
 :- use_module(store).
 :- set_prolog_flag(optimise, true).
@@ -32,11 +35,12 @@ backtracking undoes:
   - Values: for each atom `true`, `false`, `live` (needed), or unbound (false at rest)
   - Watchers: for each atom, the items that began to watch it in this run
   - Items: for each item looked at, `seen(Item, Awake)` with the item simplified
+  - Forced: the atoms that have been given a value
 */
 
 %!  new_board(+Store, +AtomCount, +FactCount, -Board) is det.
 
-new_board(Store, AtomCount, FactCount, board(Store, Values, Watchers, Items)) :-
+new_board(Store, AtomCount, FactCount, board(Store, Values, Watchers, Items, [])) :-
     compound_name_arity(Values, values, AtomCount),
     compound_name_arity(Watchers, watchers, AtomCount),
     Slots is FactCount + 2,
@@ -51,7 +55,7 @@ awake_alone(Board, Items, Awake, Watches) :-
     maplist(placed(Board), Items, Ids),
     spread(Ids, Board, keep, Woken, _),
     awake_items(Woken, Board, Awake),
-    Board = board(_, Values, Watchers, _),
+    Board = board(_, Values, Watchers, _, _),
     findall(Atom-Watching,
             (   arg(Atom, Watchers, All),
                 nonvar(All),
@@ -68,7 +72,7 @@ awake_alone(Board, Items, Awake, Watches) :-
 %   the facts that gave values.
 
 awake_with(Board, Evidence, Probe, Awake, forced(Values, Used)) :-
-    Board = board(_, Values, _, Items),
+    Board = board(_, Values, _, Items, _),
     compound_name_arity(Items, _, Last),
     Before is Last - 1,
     maplist(placed(Board), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Ids),
@@ -77,9 +81,30 @@ awake_with(Board, Evidence, Probe, Awake, forced(Values, Used)) :-
     delete(Used1, Before, Used),
     awake_items(Woken, Board, Awake).
 
-placed(board(_, _, _, Items), Item, Id) :-
+%!  awake_further(+Board, +Evidence, -Awake, -Touched) is det.
+%
+%   Goes on from a run of awake_with/5 on one certain atom. Awake holds the items
+%   that Evidence wakes besides. Touched holds their atoms and those newly forced.
+
+awake_further(Board, Evidence, Awake, Touched) :-
+    setarg(5, Board, []),
+    awake_with(Board, Evidence, true, Awake, _),
+    arg(5, Board, Forced),
+    maplist(arg(3), Awake, Constraints),
+    formula_atoms(and-Constraints, Atoms),
+    append(Forced, Atoms, Touched).
+
+%!  current_items(+Board, +Items0, -Items) is det.
+%
+%   Items are the items that were awake as Items0, simplified as far as is now known.
+
+current_items(Board, Items0, Items) :-
+    maplist(arg(1), Items0, Ids),
+    awake_items(Ids, Board, Items).
+
+placed(board(_, _, _, Items, _), Item, Id) :-
     Item = item(Id, _, _),
-    arg(Id, Items, seen(Item, _)).
+    setarg(Id, Items, seen(Item, _)).
 
 awake_items([], _, []).
 awake_items([Id|Ids], Board, Awake) :-
@@ -92,6 +117,7 @@ awake_items([Id|Ids], Board, Awake) :-
 
 spread([], _, _, [], []) :- !.
 spread(Ids, Board, Mode, Woken, Used) :-
+    checkpoint,
     (   Mode == propagate
     ->  propagate(Ids, Board, Reached, Used, MoreUsed)
     ;   Reached = Ids,
@@ -101,7 +127,7 @@ spread(Ids, Board, Mode, Woken, Used) :-
     sort(Stirred, Next),
     spread(Next, Board, Mode, MoreWoken, MoreUsed).
 
-current(board(Store, Values, _, Items), Id, item(Id, Kind, Constraint), Awake) :-
+current(board(Store, Values, _, Items, _), Id, item(Id, Kind, Constraint), Awake) :-
     arg(Id, Items, Slot),
     (   var(Slot)
     ->  stored(Store, Id, item(_, Kind, Old)),
@@ -147,7 +173,7 @@ binding(evidence, _).
 binding(strict, certain(_)).
 
 force(Board, Conjunct, Stirred0, Stirred) :-
-    Board = board(_, Values, _, _),
+    Board = board(_, Values, _, _, Forced),
     (   Conjunct = certain(Literal),
         integer(Literal),
         simplified(Literal, Values, Literal)
@@ -156,6 +182,7 @@ force(Board, Conjunct, Stirred0, Stirred) :-
         ->  setarg(Atom, Values, true)
         ;   setarg(Atom, Values, false)
         ),
+        setarg(5, Board, [Atom|Forced]),
         stirred(Literal, Board, Stirred0, Stirred)
     ;   Stirred0 = Stirred
     ).
@@ -185,7 +212,7 @@ settle([Id|Ids], Board, Woken0, Woken, Stirred) :-
     settle(Ids, Board, Woken1, Woken, Stirred1).
 
 need(Board, Atom, Stirred0, Stirred) :-
-    Board = board(_, Values, _, _),
+    Board = board(_, Values, _, _, _),
     arg(Atom, Values, Value),
     (   var(Value)
     ->  Value = live,
@@ -195,7 +222,7 @@ need(Board, Atom, Stirred0, Stirred) :-
 
 watch([], _, _).
 watch([Atom|Atoms], Board, Id) :-
-    Board = board(_, _, Watchers, _),
+    Board = board(_, _, Watchers, _, _),
     arg(Atom, Watchers, Ids),
     (   var(Ids)
     ->  Ids = [Id]
@@ -203,7 +230,7 @@ watch([Atom|Atoms], Board, Id) :-
     ),
     watch(Atoms, Board, Id).
 
-stirred(Literal, board(Store, _, Watchers, _), Stirred0, Stirred) :-
+stirred(Literal, board(Store, _, Watchers, _, _), Stirred0, Stirred) :-
     (   stored(Store, watchers(Literal), Indexed)
     ->  append(Indexed, Stirred1, Stirred0)
     ;   Stirred0 = Stirred1
@@ -230,7 +257,7 @@ asleep(within(Psi, Phi, L, U), Board) -->
         rests(Psi, true, Board)
     ).
 
-rests(Literal, Value, board(Store, Values, _, _)) -->
+rests(Literal, Value, board(Store, Values, _, _, _)) -->
     { integer(Literal) },
     !,
     { ( Literal > 0 -> Value == false ; Value == true ),

@@ -8,12 +8,11 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module(anchors).
 :- use_module(bridge).
 :- use_module(conflict).
-:- use_module(slice).
 :- use_module(store).
 :- use_module(theory).
-:- use_module(tolerance).
 
 /** <module> The z-partition
 
@@ -47,13 +46,7 @@ partitioned(Theory, Outcome) :-
     ;   Last = 0
     ),
     compound_name_arity(Ranks, ranks, Last),
-    theory_board(Theory, 0, Board),
-    findall(Ids-Troubles,
-            (   member(Antecedent-Ids, Classes),
-                antecedent_slice(Theory, Board, Antecedent, slice(_, _, Parts, _)),
-                convlist(trouble(Theory, Ranks), Parts, Troubles)
-            ),
-            Pending),
+    antecedent_findings(Theory, Classes, trouble(Theory, Ranks), Pending),
     levels(Pending, Theory, 0, Ranks, Levels, Outcome),
     (   Outcome == ranked
     ->  forall(( member(Id, Defaults), arg(Id, Ranks, Rank) ),
