@@ -81,12 +81,14 @@ def _print_marginals(theory: Theory, given: str, under: str | None, as_json: boo
 
 def _conditionals(file: str, query: str | None, given: str | None, queries: str | None) -> list[Query]:
     """Queries in .cl form. (B|A) claims that B is certain, given A."""
-    from pdr_lp.formats import cl
+    from pdr_lp.formats import cl, extension
 
     if queries is not None:
         found = cl.queries(queries)
         if not found:
             raise InputError("the file holds no conditional", queries)
+    elif query is not None and given is None and extension(file) == ".cl" and (typed := cl.typed_query(query)):
+        found = [typed]
     else:
         found = []
     return [Query(f"prob({each.consequent}, 1)", each.antecedent, None) for each in found]

@@ -32,9 +32,13 @@ def converted_text(path: str | os.PathLike[str]) -> str:
     return read_text(path) if facts is None else "".join(f"{fact}\n" for _, fact in facts)
 
 
+def extension(path: str | os.PathLike[str]) -> str:
+    """The one that tells the format: in lower case, and without `.gz`."""
+    return PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
 def _converted(path: str | os.PathLike[str]) -> Iterable[tuple[int, str]] | None:
-    extension = PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix
-    if extension not in _MODULES:
+    if extension(path) not in _MODULES:
         return None
-    facts: Iterable[tuple[int, str]] = import_module(_MODULES[extension]).facts(path)
+    facts: Iterable[tuple[int, str]] = import_module(_MODULES[extension(path)]).facts(path)
     return facts

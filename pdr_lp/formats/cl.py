@@ -65,6 +65,17 @@ def queries(path: str | os.PathLike[str]) -> list[Conditional]:
     return conditionals
 
 
+def typed_query(text: str) -> Conditional | None:
+    """The one conditional in `text`, or None unless it has the brackets and the bar of (B|A)."""
+    if not re.fullmatch(r"\s*\([^\\]*\|[^\\]*\)\s*", text) or re.search(r"\w\(", text):
+        return None
+    parser = _Parser("query", text)
+    found = parser.conditionals()
+    if parser.token or len(found) > 1:
+        raise parser.error("a query is one conditional", "put several in a file, and pass it as --queries")
+    return found[0]
+
+
 def _default(conditional: Conditional) -> str:
     return f"default({conditional.consequent} | {conditional.antecedent})."
 
@@ -72,9 +83,9 @@ def _default(conditional: Conditional) -> str:
 class _Parser:
     """`token` is the next one to read, and "" at the end. It starts at offset `start`, on line `line`."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], text: str | None = None) -> None:
         self.file = os.fspath(path)
-        self.text = read_text(path)
+        self.text = read_text(path) if text is None else text
         self.matches = _TOKEN.finditer(self.text)
         self.declared: dict[str, str] | None = None
         self.token, self.start, self.line = "", 0, 1
