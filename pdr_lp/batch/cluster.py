@@ -49,7 +49,7 @@ def _solve(name: str, cases: bytes) -> Solved:
     worker: Worker = get_worker()
     briefing = worker.plugins[name]
     assert isinstance(briefing, _Briefing)
-    # Dask runs tasks in threads, and each needs a Prolog engine. One serves the whole chunk.
+    # Dask runs tasks in threads, where each request would otherwise make a Prolog engine of its own.
     janus = _prolog.janus()
     janus.attach_engine()
     try:

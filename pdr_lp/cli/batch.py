@@ -20,6 +20,7 @@ from pdr_lp.batch.columns import Layout
 from pdr_lp.batch.sheets import Sheet, defused
 from pdr_lp.batch.stream import MAX_JOBS, crew, outcomes
 from pdr_lp.batch.survey import Survey
+from pdr_lp.budget import progress
 from pdr_lp.cli import options
 from pdr_lp.files import atomically
 from pdr_lp.progress import status_line
@@ -85,9 +86,7 @@ def command(
     if jobs > 1:
         # Each job has a core to itself, so the threads of BLAS would only get in each other's way.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
-    with ExitStack() as stack:
-        # Schedulers and `timeout` stop a run with SIGTERM, which would leave the draft of the output behind.
-        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+    with _stoppable() as check_stop, ExitStack() as stack:
         helpers = stack.enter_context(crew(jobs, scheduler))
         with status_line():
             survey = Survey(Theory.load(file), queries, under, time_limit, rounded=True)
@@ -107,8 +106,33 @@ def command(
             writer.writerow([*defused(record.cells), *bounds, *defused([note])])
             counts["answered with a note" if note and status == "answered" else status] += 1
             advance(record.line)
+            check_stop()
         binary.flush()
     click.echo(_summary(counts, semantics, sheet.empty_rows), err=True)
+
+
+@contextmanager
+def _stoppable() -> Iterator[Callable[[], None]]:
+    """SIGTERM cleans up as Ctrl-C does. Either is remembered, as foreign code may drop or rename the exception."""
+    received: list[int] = []
+
+    def check() -> None:
+        if received:
+            raise KeyboardInterrupt
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        check()
+
+    heeded = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in heeded}
+    try:
+        with progress(lambda _: check()):
+            yield check
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        check()
 
 
 def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], added: list[str]) -> Layout:
