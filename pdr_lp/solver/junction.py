@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 
 from pdr_lp.budget import tick
 from pdr_lp.solver.circuit import FALSE, TRUE, Circuit
-from pdr_lp.solver.pool import Pool, unpack
+from pdr_lp.solver.pool import FEW_ATOMS, Pool
 from pdr_lp.solver.program import Model, Program, Refutation, Solution
 from pdr_lp.solver.refinement import Equation, solve_sparse
 from pdr_lp.solver.triangulation import eliminated
 
-_WIDTH = 18
+_WIDTH = 60
 _WIDEST_FORMULA = 8
 # Past this many states for each row, generating columns does better.
 _STATES_A_ROW = 40
@@ -158,16 +158,13 @@ class _Tree:
                 for index in (watched, hard)
             )
             wanted = [literal for literal in wanted if literal not in self.columns]
-            worlds = Pool.every_world(narrow.circuit, atoms)
-            values, allowed = worlds.evaluate(narrow.circuit.cone([*wanted, *needed])), worlds.everywhere
-            for literal in needed:
-                allowed &= values[literal]
-            if self.size + allowed.bit_count() > most:
+            worlds = _states(narrow, atoms, needed, most - self.size)
+            if worlds is None:
                 self.cliques = []
                 return
-            bits = unpack([allowed, *[values[literal] for literal in wanted]], worlds.count)
-            states = np.flatnonzero(bits[0])
-            for literal, row in zip(wanted, bits[1:, states], strict=True):
+            bits = worlds.bits([*atoms, *wanted])
+            states = (1 << np.arange(len(atoms))[::-1]) @ bits[: len(atoms)]
+            for literal, row in zip(wanted, bits[len(atoms) :], strict=True):
                 self.columns[literal] = (np.flatnonzero(row) + self.size).tolist()
             self.cliques.append(_Clique(atoms, None if parent is None else self.cliques[parent], states, self.size))
             self.size += len(states)
@@ -212,6 +209,19 @@ class _Tree:
             masses[worlds.count] = _fraction(mass)
             worlds.extend(Pool(circuit, {old: values.get(new, 0) for new, old in atoms.items()}, 1))
         return Model(worlds, masses)
+
+
+def _states(narrow: _Narrowed, atoms: list[int], hard: list[int], most: int) -> Pool | None:
+    """The worlds over `atoms` that satisfy `hard`, or None if on the way there are over `most`."""
+    checks = _by_atom(narrow, hard)
+    worlds = Pool.every_world(narrow.circuit, atoms[:FEW_ATOMS])
+    worlds = worlds.where([literal for atom in (0, *atoms[:FEW_ATOMS]) for literal in checks.get(atom, ())])
+    for atom in atoms[FEW_ATOMS:]:
+        if worlds.count > most:
+            break
+        worlds.extend(Pool(narrow.circuit, {**worlds.values, atom: worlds.everywhere}, worlds.count))
+        worlds = worlds.where(checks.get(atom, []))
+    return worlds if worlds.count <= most else None
 
 
 def _by_atom(narrow: _Narrowed, literals: Sequence[int] | set[int]) -> dict[int, list[int]]:

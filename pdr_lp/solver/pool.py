@@ -59,6 +59,10 @@ class Pool:
         rows = unpack(list(self.values.values()), self.count)[:, positions]
         return Pool(self.circuit, dict(zip(self.values, map(pack, rows), strict=True)), len(positions))
 
+    def where(self, literals: Sequence[int]) -> Pool:
+        """The worlds in which all the literals are true."""
+        return self.take(np.flatnonzero(self.bits(literals).all(axis=0))) if literals else self
+
     def evaluate(self, cone: Sequence[int]) -> dict[int, int]:
         values = dict(self.values)
         self.circuit.evaluate(cone, values, self.everywhere)

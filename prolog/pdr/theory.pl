@@ -71,7 +71,6 @@ checked_theory(Facts, theory(Store)) :-
 free_theory(theory(Store)) :-
     free_problems(Store),
     forall(stored(Store, network, Network), free_object(Network)),
-    forall(stored(Store, strict_rows, Strict), free_theory(Strict)),
     free_store(Store).
 
 %!  is_network(+Theory) is semidet.

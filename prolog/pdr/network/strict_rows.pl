@@ -2,12 +2,19 @@
           [ zero_answer/5               % +Theory, +Question, +Evidence, +Request, -Answer
           ]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(occurs)).
+:- use_module(library(ordsets)).
 :- use_module('../answer').
 :- use_module('../store').
 :- use_module('../theory').
 :- use_module(wire).
 
-/** <module> A network under `zero`: its rows as strict facts, with no independence assumed */
+/** <module> A network under `zero`: its rows as strict facts, with no independence assumed
+
+Any distribution of a variable's parents extends to a model of its rows. So only
+the variables of the question, and their ancestors, can matter.
+*/
 
 %!  zero_answer(+Theory, +Question, +Evidence, +Request, -Answer) is det.
 %
@@ -16,19 +23,55 @@
 zero_answer(Theory, Question, Evidence, Request, Answer) :-
     Theory = theory(Store),
     must_be_known(Store, [Question, Evidence]),
-    remembered(Store, strict_rows, Strict, strict_rows(Theory, Strict)),
+    remembered(Store, strict_rows, Rows-Parents, strict_rows(Theory, Rows, Parents)),
+    variables(Question-Evidence, Asked),
+    ancestry(Asked, Parents, Asked, Relevant),
+    maplist(in_force(Relevant), Rows, Facts),
     put_dict(_{under: zero, seconds: none}, Request, Untimed),
-    answer(Strict, Question, Evidence, Untimed, _, Answer).
+    setup_call_cleanup(checked_theory(Facts, Strict),
+                       answer(Strict, Question, Evidence, Untimed, _, Answer),
+                       free_theory(Strict)).
 
-% Facts keep their places and Ids. Rows that miss 1 by rounding would contradict each other, so they are normalised.
-strict_rows(Theory, Strict) :-
+% Rows that miss 1 by rounding would contradict each other, so they are normalised.
+strict_rows(Theory, Rows, Parents) :-
     Theory = theory(Store),
     network_call(Store, normalised_bounds, [], Bounds),
     theory_facts(Theory, Facts),
-    foldl(strict_row, Facts, StrictFacts, Bounds, []),
-    checked_theory(StrictFacts, Strict).
+    foldl(normalised, Facts, Rows, Bounds, []),
+    findall(Child-Parent,
+            (   member(fact(cpt(prob(Psi, Phi, _, _)), _), Facts),
+                variables(Psi, [Child]),
+                variables(Phi, Mentioned),
+                member(Parent, Mentioned)
+            ),
+            Edges),
+    sort(Edges, Parents).
 
-strict_row(fact(cpt(prob(Psi, Phi, _, _)), Place), Fact, [Lower-Upper|Bounds], Bounds) :-
+normalised(fact(cpt(prob(Psi, Phi, _, _)), Place), Fact, [Lower-Upper|Bounds], Bounds) :-
     !,
-    Fact = fact(strict(prob(Psi, Phi, Lower, Upper)), Place).
-strict_row(Fact, Fact, Bounds, Bounds).
+    Fact = fact(cpt(prob(Psi, Phi, Lower, Upper)), Place).
+normalised(Fact, Fact, Bounds, Bounds).
+
+variables(Checked, Variables) :-
+    findall(Variable,
+            (   sub_term(atom(Proposition), Checked),
+                ( Proposition = (Name = _) -> Variable = Name ; Variable = Proposition )
+            ),
+            Found),
+    sort(Found, Variables).
+
+ancestry([], _, Known, Known) :- !.
+ancestry(Children, Parents, Known0, Known) :-
+    findall(Parent, ( member(Child-Parent, Parents), ord_memberchk(Child, Children) ), Found0),
+    sort(Found0, Found),
+    ord_union(Known0, Found, Known1, New),
+    ancestry(New, Parents, Known1, Known).
+
+% A row that stays a cpt fact constrains nothing, and the others keep their Ids.
+in_force(Relevant, fact(cpt(Constraint), Place), Fact) :-
+    Constraint = prob(Psi, _, _, _),
+    variables(Psi, [Variable]),
+    ord_memberchk(Variable, Relevant),
+    !,
+    Fact = fact(strict(Constraint), Place).
+in_force(_, Fact, Fact).
