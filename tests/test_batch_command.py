@@ -149,6 +149,7 @@ def test_any_file_gives_a_table_or_an_error(batch, pieces):
     [
         ("", [], "the table is empty"),
         ("name,brid\nTux,yes\n", [], r"(?s)no column names .* 'name', 'brid'.*the theory has bird"),
+        ("name,species\nTux,penguin\nRobin,robin\n", [], r"no column names .* 'name', 'species'"),
         ("Title\nbird,Bird\nyes,no\n", [], r"cases.csv:2: the columns 'bird' and 'Bird' both name bird"),
         ("bird,fly_lower\nyes,1\n", [], "already has a column 'fly_lower'"),
         (CLEAN, ["--observed", "legs"], "no column 'legs' to observe"),

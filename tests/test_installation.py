@@ -160,7 +160,7 @@ def test_the_dependencies_are_what_the_source_imports():
     [
         ("raise ImportError('libswipl.so.9: cannot open shared object file')", "SWI-Prolog cannot be started"),
         ("raise RuntimeError('Could not find SWI-Prolog in %PATH% or registry')", "SWI-Prolog cannot be started"),
-        ("def apply_once(*_): return 90004\ndef engine(): return 1", "this SWI-Prolog is too old"),
+        ("def query_once(*_): return {'Version': 90004}", "this SWI-Prolog is too old"),
     ],
 )
 def test_a_missing_or_old_prolog_is_one_sentence(desk, janus, cause):

@@ -19,7 +19,7 @@ HEADER_LINES = 100
 
 # A table with one column fits them all, and must not be split at a decimal comma.
 _SEPARATORS = "\t,;|"
-_FENCE = re.compile(r"```\w*\s*")
+_FENCE = ["```"]  # ends a table that was copied from Markdown
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@\uff0d\uff0b\uff1d\uff20]")
 _HARMLESS = re.compile(r"\s*[-+](?:[$€£]? ?[.,]?\d[\d.,'\s]*(?:[eE][-+]?\d+ ?)?[%$€£]?)?\s*")
 
@@ -62,7 +62,7 @@ class Sheet:
         for line, cells, fault in self._records:
             filled = _width(cells)
             # Where every column is evidence, a row of empty cells is a case of which nothing is known.
-            if not filled and not (self._all_evidence and len(cells) >= width):
+            if cells == _FENCE or not (filled or (self._all_evidence and len(cells) >= width)):
                 self.empty_rows += 1
                 continue
             if filled > width or (filled and not width <= len(cells) <= self._widest):
@@ -80,8 +80,7 @@ def _lines(file: TextIO, name: str) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise LimitExceeded(f"the line has more than {MAX_LINE:,} characters", name, number)
-        # The fence around a table that was copied from Markdown.
-        yield "\n" if _FENCE.fullmatch(line) else line
+        yield line
 
 
 def _records(lines: Iterable[str], separator: str, spaced: bool = False, number: int = 1) -> Iterator[Record]:
@@ -130,15 +129,19 @@ def _header(records: Iterable[Record], vocabulary: Vocabulary) -> tuple[int, int
     """The header, after the counts of its known and of its filled cells."""
     subjects: dict[int, Subject] = {}
     most, best = 0, Record(0, [])
+    widest, stands_out = 0, False
     for record in records:
         if any(_is_readable(subjects[place], cell) for place, cell in enumerate(record.cells) if place in subjects):
-            break
+            return len(subjects), most, best
         filled = [(place, cell) for place, cell in enumerate(record.cells) if cell.strip()]
         if len(filled) > most or len(filled) == most == 1:
             named = {place: found[0] for place, cell in filled if (found := vocabulary.find(cell))}
             if len(named) >= max(1, len(subjects)) and (len(filled) > most or named == subjects):
                 subjects, most, best = named, len(filled), record
-    return len(subjects), most, best
+                stands_out = most > widest
+        widest = max(widest, len(filled))
+    # With no cell under it that can be read, and no wider than a row above it, this is a case that mentions a name.
+    return len(subjects) if stands_out else 0, most, best
 
 
 def _is_readable(subject: Subject, cell: str) -> bool:
