@@ -45,8 +45,8 @@ def _start() -> Any:
     if module.query_once("current_prolog_flag(version, Version)")["Version"] < _OLDEST_PROLOG:
         raise errors.PdrError(f"this SWI-Prolog is too old: {advice}")
     module.query_once("asserta(user:file_search_path(library, Folder))", {"Folder": str(library())})
-    module.heartbeat(20_000)
-    budget.keep_lost_interrupts()
+    # Every so many inferences, Prolog then runs the hook in python.pl that looks for Ctrl-C.
+    module.query_once("set_prolog_flag(heartbeat, 20000)")
     # A handle that lives until Python shuts down would be released through a janus that is already gone.
     atexit.register(delattr, module.Term, "__del__")
     return module
@@ -54,6 +54,12 @@ def _start() -> Any:
 
 def request(name: str, *arguments: object, module: str = "python") -> Any:
     """Ask `handle/3` of `prolog/pdr/python.pl`, or a clause that `module`, in the same folder, adds to it."""
+    with budget.orderly_interrupts():
+        _prepare(module)
+        return _call(name, list(arguments))
+
+
+def _prepare(module: str) -> None:
     if module not in _loaded:
         with _lock:
             for needed in ("python", module):
@@ -65,7 +71,6 @@ def request(name: str, *arguments: object, module: str = "python") -> Any:
         except IndexError:  # another thread took it
             break
         _call("free", [handle])
-    return _call(name, list(arguments))
 
 
 def _call(name: str, arguments: list[object]) -> Any:
@@ -81,7 +86,6 @@ def _call(name: str, arguments: list[object]) -> Any:
         status, value = _janus.apply_once("pdr_python", "request", name, arguments)
     finally:
         _janus.detach_engine()
-    budget.raise_lost_interrupt()
     if status == "ok":
         return value
     if status == "interrupted":

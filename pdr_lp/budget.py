@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-import sys
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -35,33 +35,48 @@ def seconds_left() -> float:
     return max(0.0, _budget.deadline - time.monotonic())
 
 
-def keep_lost_interrupts() -> None:
-    """Python drops a Ctrl-C that lands in a finaliser, and each SAT solver has one. From now on it is put off."""
-    report = sys.unraisablehook
+@contextmanager
+def orderly_interrupts() -> Iterator[None]:
+    """Let Ctrl-C take effect only at a tick, or at the end. A second one takes effect at once.
 
-    def hook(lost: sys.UnraisableHookArgs) -> None:
-        if lost.exc_type is KeyboardInterrupt:
-            _budget.interrupted = True
-        else:
-            report(lost)
+    Raised just anywhere, it can be dropped in a finaliser, garbled inside janus, or leave a module half loaded.
+    """
+    main = threading.current_thread() is threading.main_thread()
+    if not main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
 
-    sys.unraisablehook = hook
+    def note(*_: object) -> None:
+        check_interrupt()
+        _budget.interrupted = True
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if _budget.interrupted:
+            _budget.interrupted = False
+            raise KeyboardInterrupt from None
 
 
-def raise_lost_interrupt() -> None:
+def check_interrupt() -> None:
     if _budget.interrupted:
-        _budget.interrupted = False
         raise KeyboardInterrupt
 
 
 def tick(activity: str | None = None) -> None:
-    """Raise LimitExceeded past the deadline, and report progress. Every long loop calls this."""
-    raise_lost_interrupt()
+    """Stop after Ctrl-C or past the deadline, and report progress. Every long loop calls this."""
+    check_interrupt()
     if time.monotonic() >= _budget.deadline:
         raise TimeLimitExceeded("the time limit ran out")
     if _budget.listener is not None:
         _budget.activity = activity or _budget.activity
         _budget.listener(_budget.activity)
+
+
+def listen_by_default(listener: Callable[[str], None]) -> None:
+    _Budget.listener = staticmethod(listener)
 
 
 @contextmanager

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 import traceback
 
+from pdr_lp import budget
 from pdr_lp.errors import PdrError
 
 
 def connect() -> None:
     """Called before any other callback, so that a missing dependency shows at once."""
     import pdr_lp.solver.problem  # noqa: F401
+
+    # Inside swipl, Ctrl-C goes to Prolog, which acts on it only when it has control.
+    if "_swipl" in sys.modules and "janus_swi._swipl" not in sys.modules:
+        swipl = sys.modules["_swipl"]
+        budget.listen_by_default(lambda _: swipl.cmd("system", "true"))
 
 
 def error_parts(error: PdrError) -> tuple[str, str | None, list[str | int]]:

@@ -55,9 +55,27 @@ failure(error(resource_error(_), _), [error, ['LimitExceeded', Cause, @(none), [
 failure(Error, _) :-
     throw(Error).
 
+%   Python runs its signal handlers only when it has control. Loading a library is never cut short.
+
+:- multifile prolog:heartbeat/0.
+
+prolog:heartbeat :-
+    (   loading_library
+    ->  true
+    ;   python('pdr_lp.budget':check_interrupt(), _)
+    ).
+
+loading_library :-
+    prolog_load_context(module, Module),
+    (   module_property(Module, class(Class)),
+        memberchk(Class, [library, system])
+    ->  true
+    ;   sub_atom(Module, 0, _, _, pdr)
+    ).
+
 %!  interruption(+Error) is semidet.
 %
-%   Error is Ctrl-C, as it arrives from a callback or from the heartbeat of some version of janus.
+%   Error is Ctrl-C, as the bridge or some version of janus passes it on.
 
 interruption(pdr_interrupted).
 interruption(unwind(keyboard_interrupt)).
