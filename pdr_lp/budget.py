@@ -8,12 +8,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pdr_lp.errors import TimeLimitExceeded
 
 T = TypeVar("T")
-_POLL_SECONDS = 0.05
+POLL_SECONDS = 0.05
 
 
 class _Budget(threading.local):
@@ -36,26 +36,32 @@ def seconds_left() -> float:
 
 
 @contextmanager
-def orderly_interrupts() -> Iterator[None]:
+def orderly_interrupts(terminable: bool = False) -> Iterator[None]:
     """Let Ctrl-C take effect only at a tick, or at the end. A second one takes effect at once.
 
     Raised just anywhere, it can be dropped in a finaliser, garbled inside janus, or leave a module half loaded.
+    With `terminable`, SIGTERM counts as Ctrl-C. A handler that the program has set for itself stays in place.
     """
-    main = threading.current_thread() is threading.main_thread()
-    if not main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
+    standard: dict[int, Any] = {signal.SIGINT: signal.default_int_handler}
+    if terminable:
+        standard[signal.SIGTERM] = signal.SIG_DFL
+    taken = [number for number, handler in standard.items() if signal.getsignal(number) is handler]
 
     def note(*_: object) -> None:
         check_interrupt()
         _budget.interrupted = True
 
-    signal.signal(signal.SIGINT, note)
+    for number in taken:
+        signal.signal(number, note)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if _budget.interrupted:
+        for number in taken:
+            signal.signal(number, standard[number])
+        if taken and _budget.interrupted:
             _budget.interrupted = False
             raise KeyboardInterrupt from None
 
@@ -104,7 +110,7 @@ def interruptibly(work: Callable[[], T], cancel: Callable[[], None] = lambda: No
     worker.start()
     try:
         while worker.is_alive():
-            worker.join(_POLL_SECONDS)
+            worker.join(POLL_SECONDS)
             tick()
     except BaseException:
         cancel()

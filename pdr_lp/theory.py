@@ -121,11 +121,11 @@ class Theory:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the facts themselves, so it needs none of the files that they came from."""
-        return self._unpacked, (_prolog.request("pack", self._handle, module="travel"),)
+        return self._unpacked, (_prolog.request("pack", self._handle, module="front/travel"),)
 
     @classmethod
     def _unpacked(cls, text: str) -> Theory:
-        return cls(_prolog.request("unpack", text, module="travel"))
+        return cls(_prolog.request("unpack", text, module="front/travel"))
 
     def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
         """The semantics that answer for this evidence."""

@@ -3,7 +3,6 @@
 import itertools
 import pickle
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +11,7 @@ from hypothesis import strategies as st
 from pdr_lp import InconsistentTheory, InputError, Theory
 from pdr_lp.batch import stream
 from pdr_lp.batch.survey import Survey
-
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+from tests.places import EXAMPLES
 
 CLINIC = """
 default(ill, 0.01). default(positive | ill, 0.9). default(positive | \\+ ill, 0.05).

@@ -4,7 +4,6 @@ import csv
 import gzip
 import io
 import sys
-from pathlib import Path
 
 import pexpect
 import pytest
@@ -15,8 +14,8 @@ from hypothesis import strategies as st
 from pdr_lp import InputError, LimitExceeded, PdrError
 from pdr_lp.batch import sheets
 from pdr_lp.cli.batch import command
+from tests.places import EXAMPLES
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 PENGUINS = str(EXAMPLES / "penguins.pl")
 CLEAN = "name,bird,penguin\nJosé Müller,yes,no\nPingu,,yes\n"
 ANSWERED = "name,bird,penguin,fly_lower,fly_upper,note\nJosé Müller,yes,no,0.9,0.95,\nPingu,,yes,0,0.05,\n"

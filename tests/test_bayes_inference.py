@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F  # noqa: N817
 from functools import cache
 from itertools import permutations, product
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -29,8 +28,8 @@ from pdr_lp.bayes import (
 )
 from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.formats.bif import read_network
+from tests.places import NETWORKS
 
-NETWORKS = Path(__file__).parents[2] / "shared" / "public" / "networks"
 public = pytest.mark.skipif(not NETWORKS.is_dir(), reason="the public networks are absent")
 seeded = settings(max_examples=200)
 seeds = st.integers(0, 2**32).map(random.Random)

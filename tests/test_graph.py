@@ -1,14 +1,13 @@
 import re
 import shutil
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from pdr_lp import InputError, PdrError, Theory, graph
+from tests.places import EXAMPLES
 from tests.test_scripts import pdr
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
 needs_graphviz = pytest.mark.skipif(shutil.which("dot") is None, reason="Graphviz is not installed")
 
 

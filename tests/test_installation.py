@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+from tests.places import PDR, ROOT
+
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-PDR = [sys.executable, "-m", "pdr_lp"]
 
 # The answer takes a linear program, so it needs the Python side.
 PROGRAM = """

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -18,10 +17,9 @@ from hypothesis import strategies as st
 
 from pdr_lp import ImpossibleEvidence, InputError, LimitExceeded, Node, Theory, bayes, budget
 from pdr_lp.formats import converted_text
+from tests.places import EXAMPLES, NETWORKS
 from tests.reference import Reference
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
-NETWORKS = Path(__file__).parents[2] / "shared" / "public" / "networks"
 public = pytest.mark.skipif(not NETWORKS.is_dir(), reason="the public networks are absent")
 
 BIF = """network test { }

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +10,8 @@ from hypothesis import strategies as st
 from pdr_lp import InputError, LimitExceeded, Theory
 from pdr_lp.formats import cl, converted_text
 from pdr_lp.text import MAX_CHARACTERS, open_text, read_text
+from tests.places import CONDITIONALS
 
-PUBLIC = Path(__file__).resolve().parents[2] / "shared" / "public" / "conditionals"
 TEXT = "% Größe \u2013 5 €\nstrict(café | b).\n"
 BASE = "signature\n  p, B, a-b, true\n\nconditionals\nbirds {\n  (B | p), // usual\n  (!a-b ; true, p |\n Top),\n}\n"
 
@@ -146,9 +145,9 @@ def test_a_damaged_belief_base_gives_a_theory_or_an_error_that_names_it(saved, s
     assert named == str(path)
 
 
-@pytest.mark.skipif(not PUBLIC.is_dir(), reason="InfOCF's belief bases are not beside the checkout")
+@pytest.mark.skipif(not CONDITIONALS.is_dir(), reason="InfOCF's belief bases are not beside the checkout")
 def test_every_conditional_of_the_public_files_is_read():
-    paths = sorted(PUBLIC.rglob("*.cl*"))
+    paths = sorted(CONDITIONALS.rglob("*.cl*"))
     assert paths
     for path in paths:
         bars = re.sub(r"//.*|/\*(?s:.*?)\*/", "", read_text(path)).count("|")

@@ -15,7 +15,8 @@ from pdr_lp.repl.session import Session
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+from tests.places import EXAMPLES
+
 PENGUINS = f":load {EXAMPLES / 'penguins.pl'}\n"
 ROBOT = f":load {EXAMPLES / 'robot_arm.pl'}\n"
 

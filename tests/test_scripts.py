@@ -1,18 +1,7 @@
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 from pdr_lp import Theory
-
-EXAMPLES = Path(__file__).parent.parent / "examples"
-
-
-def pdr(*arguments, cwd=None):
-    command, environment = [sys.executable, "-m", "pdr_lp", *arguments], {**os.environ, "PYTHONUTF8": "1"}
-    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=120)
+from tests.places import EXAMPLES, pdr
 
 
 @pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.pdr")), ids=lambda script: script.stem)

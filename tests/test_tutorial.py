@@ -1,12 +1,11 @@
 import re
 import shlex
-from pathlib import Path
 
 from pdr_lp.repl.commands import COMMANDS
 
-from tests.test_scripts import pdr
+from tests.places import ROOT, pdr
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = ROOT / "docs"
 
 
 def blocks(language):

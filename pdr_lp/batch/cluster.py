@@ -15,6 +15,7 @@ from pdr_lp import _prolog
 from pdr_lp.batch.columns import Case
 from pdr_lp.batch.stream import Crew, Solved
 from pdr_lp.batch.survey import Survey
+from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import InputError, PdrError
 
 try:
@@ -25,7 +26,7 @@ except ImportError:
 
 CONNECT_SECONDS = 10
 DESERTED_SECONDS = 60
-_POLL_SECONDS = 1
+_RECOUNT_SECONDS = 1
 
 _unpacking = threading.Lock()
 
@@ -89,8 +90,9 @@ class _Cluster(Crew):
     def collect(self, ticket: Future[Solved]) -> Solved:
         while True:
             try:
-                solved: Solved = ticket.result(_POLL_SECONDS)
+                solved: Solved = ticket.result(POLL_SECONDS)
             except TimeoutError:
+                check_interrupt()
                 self._count_threads()
             else:
                 self._tickets.remove(ticket)
@@ -98,7 +100,7 @@ class _Cluster(Crew):
 
     def _count_threads(self) -> None:
         now = time.monotonic()
-        if now - self._counted < _POLL_SECONDS:
+        if now - self._counted < _RECOUNT_SECONDS:
             return
         threads = sum(self._client.nthreads().values())
         self.size, self._counted = max(1, threads), now

@@ -1,4 +1,4 @@
-"""The questions that are put to every case. `prolog/pdr/table.pl` is the other half."""
+"""The questions that are put to every case. `prolog/pdr/front/table.pl` is the other half."""
 
 from __future__ import annotations
 
@@ -120,7 +120,7 @@ class Survey:
 
 
 def _request(name: str, *arguments: object) -> Any:
-    return _prolog.request(name, *arguments, module="table")
+    return _prolog.request(name, *arguments, module="front/table")
 
 
 def _one_line(error: InputError | LimitExceeded) -> str:

@@ -8,7 +8,7 @@ import pickle
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -18,6 +18,7 @@ from multiprocessing.queues import Queue
 from pdr_lp.batch.columns import Case
 from pdr_lp.batch.stream import Crew, Solved
 from pdr_lp.batch.survey import Survey
+from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import PdrError
 from pdr_lp.theory import Theory
 
@@ -45,6 +46,8 @@ class _Workers(Crew):
         return self._busy[-1]
 
     def collect(self, ticket: Future[Solved]) -> Solved:
+        while not wait([ticket], POLL_SECONDS).done:
+            check_interrupt()
         return ticket.result()
 
 

@@ -120,7 +120,7 @@ def _varying(circuit: Circuit, partition: Partition, outputs: tuple[int, ...]) -
 def _mixtures(logs: Array, weights: Array) -> Iterator[Array]:
     """The query's probability for each row of weights. The last axes of `logs` are cell, condition and query."""
     cells = np.logaddexp.reduce(np.logaddexp.reduce(logs, axis=-1), axis=-1)
-    within = logs[..., 0, :] - cells[..., None]
+    within = logs[..., 0, :] - np.expand_dims(cells, -1)
     for row in log(weights):
         tick()
         mixed = np.logaddexp.reduce(within + row[:, None], axis=-2)

@@ -6,7 +6,6 @@ import codecs
 import csv
 import errno
 import os
-import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from pdr_lp.batch.columns import Layout
 from pdr_lp.batch.sheets import Sheet, defused
 from pdr_lp.batch.stream import MAX_JOBS, crew, outcomes
 from pdr_lp.batch.survey import Survey
-from pdr_lp.budget import progress
+from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
 from pdr_lp.files import atomically
 from pdr_lp.progress import status_line
@@ -86,7 +85,7 @@ def command(
     if jobs > 1:
         # Each job has a core to itself, so the threads of BLAS would only get in each other's way.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
-    with _stoppable() as check_stop, ExitStack() as stack:
+    with ExitStack() as stack:
         helpers = stack.enter_context(crew(jobs, scheduler))
         with status_line():
             survey = Survey(Theory.load(file), queries, under, time_limit, rounded=True)
@@ -96,6 +95,7 @@ def command(
         lines = _line_count(text) if _shows_progress(output) else None
         sheet, added = Sheet(text, cases, survey.vocabulary), survey.added_columns(prefix)
         layout = _layout(sheet, cases, survey, observed, added)
+        stack.enter_context(orderly_interrupts(terminable=True))
         binary = stack.enter_context(_standard_output() if output is None else atomically(output))
         advance = stack.enter_context(_progress_bar(lines))
         writer = csv.writer(codecs.getwriter("utf-8")(binary, "replace"), lineterminator="\n")
@@ -106,33 +106,9 @@ def command(
             writer.writerow([*defused(record.cells), *bounds, *defused([note])])
             counts["answered with a note" if note and status == "answered" else status] += 1
             advance(record.line)
-            check_stop()
+            check_interrupt()
         binary.flush()
     click.echo(_summary(counts, semantics, sheet.empty_rows), err=True)
-
-
-@contextmanager
-def _stoppable() -> Iterator[Callable[[], None]]:
-    """SIGTERM cleans up as Ctrl-C does. Either is remembered, as foreign code may drop or rename the exception."""
-    received: list[int] = []
-
-    def check() -> None:
-        if received:
-            raise KeyboardInterrupt
-
-    def stop(number: int, _: object) -> None:
-        received.append(number)
-        check()
-
-    heeded = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]
-    before = {number: signal.signal(number, stop) for number in heeded}
-    try:
-        with progress(lambda _: check()):
-            yield check
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-        check()
 
 
 def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], added: list[str]) -> Layout:

@@ -15,11 +15,10 @@ _MODULES = {".cl": "pdr_lp.formats.cl", ".bif": "pdr_lp.formats.bif"}
 
 def facts_text(path: str | os.PathLike[str]) -> str:
     """A theory file as Prolog text, with each fact on the line that it has in the file."""
-    facts = _converted(path)
-    if facts is None:
+    if not is_foreign(path):
         return read_text(path)
     pieces, current = [], 1
-    for line, fact in facts:
+    for line, fact in _converted(path):
         if not fact.startswith("%"):
             pieces += ["\n" * (line - current), fact, " "]
             current = max(current, line)
@@ -27,9 +26,12 @@ def facts_text(path: str | os.PathLike[str]) -> str:
 
 
 def converted_text(path: str | os.PathLike[str]) -> str:
-    """A theory file as Prolog text for people to read, one fact to a line."""
-    facts = _converted(path)
-    return read_text(path) if facts is None else "".join(f"{fact}\n" for _, fact in facts)
+    """A foreign file as Prolog text for people to read, one fact to a line."""
+    return "".join(f"{fact}\n" for _, fact in _converted(path))
+
+
+def is_foreign(path: str | os.PathLike[str]) -> bool:
+    return extension(path) in _MODULES
 
 
 def extension(path: str | os.PathLike[str]) -> str:
@@ -37,8 +39,6 @@ def extension(path: str | os.PathLike[str]) -> str:
     return PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
-def _converted(path: str | os.PathLike[str]) -> Iterable[tuple[int, str]] | None:
-    if extension(path) not in _MODULES:
-        return None
+def _converted(path: str | os.PathLike[str]) -> Iterable[tuple[int, str]]:
     facts: Iterable[tuple[int, str]] = import_module(_MODULES[extension(path)]).facts(path)
     return facts

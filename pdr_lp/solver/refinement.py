@@ -76,7 +76,8 @@ def solve_sparse(
 
 
 def _rough(values: Sequence[fmpq], scale: int) -> NDArray[np.float64]:
-    return np.array([float(max(-_HUGE, min(value * scale, _HUGE))) if value else 0.0 for value in values])
+    clipped = [float(max(-_HUGE, min(value * scale, _HUGE))) if value else 0.0 for value in values]
+    return np.array(clipped)
 
 
 def _corrected(values: Sequence[fmpq], steps: NDArray[np.float64], scale: int) -> list[fmpq]:

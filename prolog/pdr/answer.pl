@@ -6,16 +6,16 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(core/bridge).
+:- use_module(core/theory).
 :- use_module(language/mistakes).
 :- use_module(language/syntax).
-:- use_module(bridge).
+:- use_module(reasons/notes).
 :- use_module(consistency).
 :- use_module(entailment).
-:- use_module(notes).
 :- use_module(question).
-:- use_module(theory).
 :- use_module(zero).
-:- autoload(why, [explanation/4]).
+:- autoload('reasons/why', [explanation/4]).
 :- autoload('network/bayes', [network_answer/6]).
 
 /** <module> The one entrance to the reasoner, for every front end */

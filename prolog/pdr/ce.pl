@@ -5,11 +5,11 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module(conflict).
-:- use_module(parts).
+:- use_module(search/conflict).
+:- use_module(search/parts).
+:- use_module(search/space).
 :- use_module(preference).
 :- use_module(priority).
-:- use_module(space).
 :- use_module(w).
 
 /** <module> Conditional entailment

@@ -5,13 +5,13 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
-:- use_module(blame).
-:- use_module(conflict).
-:- use_module(formula).
-:- use_module(parts).
-:- use_module(slice).
-:- use_module(store).
-:- use_module(theory).
+:- use_module(core/formula).
+:- use_module(core/store).
+:- use_module(core/theory).
+:- use_module(search/blame).
+:- use_module(search/conflict).
+:- use_module(search/parts).
+:- use_module(search/slice).
 :- use_module(tolerance).
 :- use_module(z_partition).
 

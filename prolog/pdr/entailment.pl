@@ -6,10 +6,10 @@
             claim_verdict/2             % +Inquiry, -Verdict
           ]).
 :- use_module(library(lists)).
-:- use_module(formula).
+:- use_module(core/formula).
+:- use_module(search/solver).
+:- use_module(search/space).
 :- use_module(inquiry).
-:- use_module(solver).
-:- use_module(space).
 
 /** <module> Consequence and tight consequence, for any semantics
 

@@ -7,13 +7,13 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
+:- use_module(search/conflict).
+:- use_module(search/slice).
+:- use_module(search/solver).
+:- use_module(search/space).
 :- use_module(ce).
-:- use_module(conflict).
 :- use_module(consistency).
 :- use_module(lex).
-:- use_module(slice).
-:- use_module(solver).
-:- use_module(space).
 :- use_module(w).
 :- use_module(z).
 

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(space).
+:- use_module(search/space).
 :- use_module(z_partition).
 
 /** <module> Lexicographic entailment

@@ -8,8 +8,8 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module(formula).
-:- use_module(space).
+:- use_module(core/formula).
+:- use_module(search/space).
 
 /** <module> Preference between subsets under a priority ordering
 

@@ -8,9 +8,9 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module(conflict).
-:- use_module(store).
-:- use_module(theory).
+:- use_module(core/store).
+:- use_module(core/theory).
+:- use_module(search/conflict).
 :- use_module(tolerance).
 :- use_module(z_partition).
 

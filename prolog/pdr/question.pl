@@ -6,9 +6,9 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(core/theory).
 :- use_module(language/mistakes).
 :- use_module(inquiry).
-:- use_module(theory).
 :- use_module(zero).
 
 /** <module> A question put to a theory

@@ -5,11 +5,11 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(conflict).
-:- use_module(formula).
-:- use_module(slice).
-:- use_module(store).
-:- use_module(theory).
+:- use_module(core/formula).
+:- use_module(core/store).
+:- use_module(core/theory).
+:- use_module(search/conflict).
+:- use_module(search/slice).
 
 /** <module> Tolerance
 

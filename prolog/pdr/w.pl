@@ -4,8 +4,8 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(ordsets)).
+:- use_module(search/space).
 :- use_module(preference).
-:- use_module(space).
 :- use_module(z_partition).
 
 /** <module> System W

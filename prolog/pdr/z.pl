@@ -4,8 +4,8 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(conflict).
-:- use_module(space).
+:- use_module(search/conflict).
+:- use_module(search/space).
 :- use_module(z_partition).
 
 /** <module> z-entailment

@@ -8,11 +8,11 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(anchors).
-:- use_module(bridge).
-:- use_module(conflict).
-:- use_module(store).
-:- use_module(theory).
+:- use_module(core/bridge).
+:- use_module(core/store).
+:- use_module(core/theory).
+:- use_module(search/anchors).
+:- use_module(search/conflict).
 
 /** <module> The z-partition
 

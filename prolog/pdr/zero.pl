@@ -2,7 +2,7 @@
           [ conditioned/4               % +Evidence, +Probe, -Possible, -Conditioned
           ]).
 :- use_module(library(apply)).
-:- use_module(formula).
+:- use_module(core/formula).
 
 /** <module> 0-entailment
 

@@ -56,5 +56,3 @@ def joined(size, r):
 
 
 FAMILIES = {family.__name__: family for family in (ladder, chain, hub, doubtful, joined)}
-
-

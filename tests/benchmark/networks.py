@@ -21,11 +21,10 @@ import warnings
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from importlib.util import find_spec
-from pathlib import Path
 from statistics import geometric_mean
 
-ROOT = Path(__file__).resolve().parents[2]
-NETWORKS = ROOT.parent / "shared" / "public" / "networks"
+from tests.places import NETWORKS, ROOT
+
 SMALL = ["cancer", "asia", "child", "alarm", "insurance", "hepar2", "win95pts"]
 LARGE = ["water", "andes", "pigs", "munin1"]
 CUT_OFF = 60

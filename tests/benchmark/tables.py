@@ -20,8 +20,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.benchmark import workloads
+from tests.places import NETWORKS
 
-ALARM = Path(__file__).resolve().parents[3] / "shared" / "public" / "networks" / "alarm.bif"
+ALARM = NETWORKS / "alarm.bif"
 
 PYAGRUM_LOOP = """
 import csv, sys, pyagrum

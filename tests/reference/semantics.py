@@ -102,6 +102,11 @@ class Reference:
         evidence = belief(read_term(given), self.cases)
         return self._chosen(self.space(constraints_of(evidence).values()), evidence, under)
 
+    def allows(self, constraints, given, under):
+        """Whether some preferred model meets the constraints."""
+        space, _, models = self._models(given, under, constraints)
+        return any(satisfiable(space.everything, rows | space.rows(constraints)) for rows in models)
+
     def is_certain(self, given):
         """Whether the evidence is one that "zero" accepts."""
         return _certain_formula(belief(read_term(given), self.cases)) is not None

@@ -5,13 +5,13 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../core/bridge').
+:- use_module('../core/store').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/propositions').
 :- use_module('../language/syntax').
-:- use_module('../bridge').
-:- use_module('../slice').
-:- use_module('../store').
+:- use_module('../search/slice').
 :- use_module(wire).
 
 /** <module> Filling the store of a network

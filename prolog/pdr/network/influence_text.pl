@@ -4,7 +4,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../rounding').
+:- use_module('../reasons/rounding').
 
 /** <module> An explanation under `bayes`, in words
 

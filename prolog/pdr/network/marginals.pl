@@ -6,10 +6,10 @@
 :- use_module(library(lists)).
 :- use_module(library(option)).
 :- use_module(library(pairs)).
-:- use_module('../language/syntax').
 :- use_module('../answer').
-:- use_module('../bridge').
-:- use_module('../theory').
+:- use_module('../core/bridge').
+:- use_module('../core/theory').
+:- use_module('../language/syntax').
 :- use_module(wire).
 
 /** <module> The answer for every proposition at once */

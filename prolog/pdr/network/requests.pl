@@ -2,7 +2,7 @@
 :- use_module(library(apply)).
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
-:- use_module('../python', []).
+:- use_module('../front/python', []).
 :- use_module(marginals).
 :- use_module(wire).
 

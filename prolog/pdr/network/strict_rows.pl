@@ -6,8 +6,8 @@
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
 :- use_module('../answer').
-:- use_module('../store').
-:- use_module('../theory').
+:- use_module('../core/store').
+:- use_module('../core/theory').
 :- use_module(wire).
 
 /** <module> A network under `zero`: its rows as strict facts, with no independence assumed

@@ -11,13 +11,13 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../core/bridge').
+:- use_module('../core/numbering').
+:- use_module('../core/store').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/propositions').
 :- use_module('../language/syntax').
-:- use_module('../bridge').
-:- use_module('../numbering').
-:- use_module('../store').
 :- autoload('../language/spelling', [nearest/3]).
 
 /** <module> What crosses to `pdr_lp/bayes/wire.py`, and back

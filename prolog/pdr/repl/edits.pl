@@ -1,15 +1,15 @@
 :- module(pdr_repl_edits, []).
 :- use_module(library(apply), [convlist/3]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../core/store').
+:- use_module('../core/theory').
 :- use_module('../language/facts').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/reader').
 :- use_module('../language/syntax').
 :- use_module('../language/vocabulary').
-:- use_module('../citation').
-:- use_module('../store').
-:- use_module('../theory').
+:- use_module('../reasons/citation').
 :- autoload('../network/building', [add_rows/2]).
 
 /** <module> Theories that are being edited in the REPL

@@ -1,15 +1,15 @@
 :- module(pdr_repl_goals, []).
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../core/bridge').
+:- use_module('../front/messages').
+:- use_module('../front/python').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/reader').
 :- use_module('../language/vocabulary').
-:- use_module('../bridge').
-:- use_module('../messages').
-:- use_module('../python').
 :- use_module(scope).
-:- autoload('../why_text', [explanation_lines/2]).
+:- autoload('../reasons/why_text', [explanation_lines/2]).
 
 /** <module> `?- Goal` in the REPL
 

@@ -2,7 +2,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../../pdr', []).
 :- use_module('../language/printer', [fact_term/2]).
-:- use_module('../theory', [theory_facts/2]).
+:- use_module('../core/theory', [theory_facts/2]).
 
 /** <module> What a goal in the REPL can call
 

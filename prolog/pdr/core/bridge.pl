@@ -1,0 +1,174 @@
+:- module(pdr_bridge,
+          [ python/2,                   % +Call, -Result
+            python_object/2,            % +Call, -Object
+            free_object/1,              % +Object
+            within_time/2,              % +Seconds, :Goal
+            checkpoint/0,
+            without_pairs/2,            % +Formula, -Wire
+            progress/1                  % +Activity
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- if(exists_source(library(janus))).
+:- use_module(library(janus)).
+:- endif.
+
+/** <module> The one way from Prolog to Python
+
+Only numbers, lists, fixed atoms and strings cross. A term of the user's never
+does, since janus would run an `eval/1` inside it. Nor does a pair, since janus
+1.5 never frees the members of a tuple that it has made.
+*/
+
+:- meta_predicate within_time(+, 0).
+:- dynamic ready/0.
+:- volatile ready/0.
+
+%!  python(+Call, -Result) is det.
+%!  python_object(+Call, -Object) is det.
+%
+%   As py_call/2. The errors of `pdr_lp` arrive as the error terms of this library.
+
+python(Call, Result) :-
+    called(Call, Result, [py_string_as(string)]).
+
+python_object(Call, Object) :-
+    called(Call, Object, [py_object(true)]).
+
+called(Call, Result, Options) :-
+    (   ready
+    ->  true
+    ;   with_mutex(pdr_bridge, connect)
+    ),
+    catch(py_call(Call, Value, Options), error(python_error(Type, Exception), Context),
+          rethrow(Type, Exception, Context)),
+    Result = Value.
+
+%   A checkout or a pack has pdr_lp beside prolog/. An installed package has prolog/ inside it.
+
+connect :-
+    ready,
+    !.
+connect :-
+    \+ catch(py_call(sys:hexversion, _), error(_, _), fail),
+    !,
+    throw(error(pdr_no_python(janus), _)).
+connect :-
+    module_property(pdr_bridge, file(Here)),
+    catch(( forall(package_parent(Here, Directory), py_add_lib_dir(Directory, last)),
+            py_call('pdr_lp.callbacks':connect())
+          ),
+          error(python_error(Type, Exception), _),
+          (   Type == 'KeyboardInterrupt'
+          ->  throw(pdr_interrupted)
+          ;   not_installed(Exception)
+          )),
+    assertz(ready).
+
+not_installed(Exception) :-
+    py_call(sysconfig:get_python_version(), Version),
+    py_call(str(Exception), Text),
+    split_string(Text, "\n", " \n", [Reason|_]),
+    throw(error(pdr_no_python(packages(Version, Reason)), _)).
+
+package_parent(Here, Directory) :-
+    member(Relative, ['../../..', '../../../..']),
+    absolute_file_name(Relative, Directory, [relative_to(Here)]),
+    atom_concat(Directory, '/pdr_lp/callbacks.py', File),
+    exists_file(File).
+
+rethrow(Type, Exception, Context) :-
+    (   catch(translated(Type, Exception), Error, true)
+    ->  py_call('pdr_lp.callbacks':release(Exception)),
+        throw(Error)
+    ;   throw(error(python_error(Type, Exception), Context))
+    ).
+
+translated('KeyboardInterrupt', _) :-
+    throw(pdr_interrupted).
+translated('PrologError', Exception) :-
+    py_call(Exception:term, Ball),
+    Ball \== @(none),
+    throw(Ball).
+translated(Type, Exception) :-
+    memberchk(Type, ['InputError', 'LimitExceeded']),
+    py_call('pdr_lp.callbacks':error_parts(Exception), -(Cause, Hint0, Where), [py_string_as(string)]),
+    (   Hint0 == @(none)
+    ->  Hint = none
+    ;   Hint = Hint0
+    ),
+    (   Where = [Name|Numbers]
+    ->  atom_string(File, Name),
+        Place =.. [at, File|Numbers]
+    ;   Place = none
+    ),
+    (   Type == 'InputError'
+    ->  throw(error(pdr_input(said(Cause, Hint)), Place))
+    ;   throw(error(resource_error(pdr_limit(said(Cause, Hint))), Place))
+    ).
+translated('ModuleNotFoundError', Exception) :-
+    not_installed(Exception).
+translated('TimeLimitExceeded', _) :-
+    out_of_time.
+
+%!  without_pairs(+Formula, -Wire) is det.
+%
+%   Wire is a formula of pdr_formula with each `Connective-Parts` as a list.
+
+without_pairs(Connective-Parts0, [Connective, Parts]) :-
+    !,
+    maplist(without_pairs, Parts0, Parts).
+without_pairs(Formula, Formula).
+
+%!  free_object(+Object) is det.
+
+free_object(Object) :-
+    py_free(Object).
+
+%!  within_time(+Seconds, :Goal) is semidet.
+%
+%   Runs Goal once, and stops it in either language after Seconds, unless that is
+%   `none`. Loops check the time themselves, since alarms are held back while a file loads.
+
+within_time(none, Goal) :-
+    !,
+    once(Goal).
+within_time(Limit, Goal) :-
+    (   number(Limit), Limit >= 0
+    ->  Seconds is float(min(Limit, 1.0e9))
+    ;   format(string(Cause), "~p is no time limit", [Limit]),
+        throw(error(pdr_input(said(Cause, "give a number of seconds, such as 10")), none))
+    ),
+    get_time(Now),
+    Deadline is Now + Seconds,
+    setup_call_cleanup(
+        (   python('pdr_lp.budget':set_limit(Seconds), _),
+            nb_setval(pdr_deadline, Deadline)
+        ),
+        once(( checkpoint, Goal )),
+        (   nb_setval(pdr_deadline, none),
+            py_call('pdr_lp.budget':set_limit(@(none)))
+        )).
+
+%!  checkpoint is det.
+%
+%   Throws if the time is up. Every long loop that may not reach the solver calls it.
+
+checkpoint :-
+    (   nb_current(pdr_deadline, Deadline),
+        float(Deadline),
+        get_time(Now),
+        Now >= Deadline
+    ->  out_of_time
+    ;   true
+    ).
+
+out_of_time :-
+    throw(error(resource_error(pdr_time), _)).
+
+%!  progress(+Activity:string) is det.
+%
+%   Tells a front end that is listening what the reasoner is doing.
+
+progress(Activity) :-
+    python('pdr_lp.budget':tick(Activity), _).

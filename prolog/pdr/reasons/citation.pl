@@ -1,0 +1,57 @@
+:- module(pdr_citation,
+          [ cited/3,                    % +Theory, +Id, -Text
+            fact_citation/2,            % +Fact, -Text
+            place_text/2,               % +Place, -Text
+            fact_record/3               % +Theory, +Id, -Record
+          ]).
+:- use_module('../core/store').
+:- use_module('../core/theory').
+:- use_module('../language/printer').
+
+/** <module> Naming a fact, with where it stands */
+
+%!  cited(+Theory, +Id, -Text:string) is det.
+%!  fact_citation(+Fact, -Text:string) is det.
+
+cited(Theory, Id, Text) :-
+    theory_fact(Theory, Id, Fact),
+    fact_citation(Fact, Text).
+
+fact_citation(fact(Body, Place), Text) :-
+    fact_text(Body, Written),
+    (   place_text(Place, Where)
+    ->  format(string(Text), "~s (~s)", [Written, Where])
+    ;   Text = Written
+    ).
+
+%!  place_text(+Place, -Text:string) is semidet.
+
+place_text(Place, Text) :-
+    compound(Place),
+    Place =.. [at|Parts],
+    atomic_list_concat(Parts, :, Joined),
+    atom_string(Joined, Text).
+
+%!  fact_record(+Theory, +Id, -Record:dict) is det.
+%
+%   Record has the keys `id`, `kind`, `text`, `file`, `line`, `number` (among the
+%   defaults) and `rank`. A value that is missing or not yet known is `@(none)`.
+
+fact_record(Theory, Id, fact{id: Id, kind: Kind, text: Text, file: File, line: Line, number: Number, rank: Rank}) :-
+    theory_fact(Theory, Id, fact(Body, Place)),
+    functor(Body, Kind, _),
+    fact_text(Body, Text),
+    (   Place = at(Path, Line)
+    ->  atom_string(Path, File)
+    ;   File = @(none),
+        Line = @(none)
+    ),
+    (   default_number(Theory, Id, Number)
+    ->  true
+    ;   Number = @(none)
+    ),
+    Theory = theory(Store),
+    (   stored(Store, rank(Id), Rank)
+    ->  true
+    ;   Rank = @(none)
+    ).

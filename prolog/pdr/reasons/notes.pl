@@ -1,0 +1,56 @@
+:- module(pdr_notes,
+          [ notes/5                     % +Scope, +Posed, +Inquiry, +Finding, -Notes
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../core/theory').
+:- use_module('../language/printer').
+:- use_module(pitfalls).
+:- autoload('../language/spelling', [nearest/3]).
+:- autoload(advice, [advice/3]).
+
+/** <module> Notes on what a modeller is likely to have missed
+
+A note is `note(Kind, Text)`. Kind is `unknown_proposition`, or the name of a
+pitfall in pdr_pitfalls.
+*/
+
+%!  notes(+Scope, +Posed, +Inquiry, +Finding, -Notes) is det.
+%
+%   Scope is `all`, or `unknown` for only the notes on unknown propositions.
+
+notes(Scope, Posed, Inquiry, Finding, Notes) :-
+    _{theory: Theory, unknown: Unknown} :< Posed,
+    pairs_keys(Unknown, Propositions),
+    unknown_notes(Propositions, Theory, Spelling),
+    (   Scope == all
+    ->  pitfalls(Posed, Inquiry, Finding, Pitfalls),
+        maplist(advice(Posed), Pitfalls, Advice)
+    ;   Advice = []
+    ),
+    append(Spelling, Advice, Notes).
+
+unknown_notes([], _, []) :- !.
+unknown_notes(Unknown, Theory, Notes) :-
+    theory_propositions(Theory, Known),
+    (   length(First, 10),
+        append(First, Rest, Unknown),
+        Rest = [_, _|_]
+    ->  maplist(term_text, Rest, Texts),
+        atomic_list_concat(Texts, ', ', Listed),
+        format(string(Text), "nor does it mention ~w", [Listed]),
+        More = [note(unknown_proposition, Text)]
+    ;   First = Unknown,
+        More = []
+    ),
+    maplist(unknown_note(Known), First, Each),
+    append(Each, More, Notes).
+
+unknown_note(Known, Proposition, note(unknown_proposition, Text)) :-
+    formula_text(atom(Proposition), Name),
+    (   nearest(Proposition, Known, [Near|_])
+    ->  formula_text(atom(Near), NearName),
+        format(string(Text), "the theory does not mention ~s; did you mean ~s?", [Name, NearName])
+    ;   format(string(Text), "the theory does not mention ~s, so it knows nothing about it", [Name])
+    ).

@@ -1,0 +1,71 @@
+:- module(pdr_witness,
+          [ witness/6                   % +Posed, +Inquiry, +Subset, +Belief, +Facts, -Worlds
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(ordsets)).
+:- use_module(library(pairs)).
+:- use_module('../core/formula').
+:- use_module('../core/theory').
+:- use_module('../language/printer').
+:- use_module('../search/solver').
+:- use_module('../search/space').
+
+/** <module> A small distribution that shows a belief to be possible */
+
+%!  witness(+Posed, +Inquiry, +Subset, +Belief, +Facts, -Worlds) is semidet.
+%
+%   Worlds is the marginal of a model of Subset, the evidence and Belief, on the
+%   atoms of the question and of Facts that the focus holds or the evidence
+%   settles. Each is a dict: its `probability`, and the propositions that are
+%   `true` and `false` in it, as text. Fails if there is no such model.
+
+witness(Posed, Inquiry, subset(Kept, _), Belief0, Facts, Worlds) :-
+    Inquiry = inquiry(Theory, slice(Probe, Focus, _, forced(Values, _)), Space, _),
+    simplified(Belief0, Values, Belief),
+    space_problem(Space, Problem),
+    offered(Problem, Belief, Wanted, Names),
+    append(Kept, Wanted, Conditions),
+    append(Kept, Names, Scope),
+    space_subset(Space, Conditions, Scope, subset(On, Case)),
+    append(On, Case, All),
+    distribution(Problem, All, Distribution),
+    _{probe: Asked, evidence: Evidence} :< Posed,
+    maplist(theory_constraint(Theory), Facts, Constraints),
+    formula_atoms(and-[Asked, Evidence|Constraints], Mentioned),
+    formula_atoms(Probe, Open),
+    maplist(arg(1), Focus, AtomSets),
+    ord_union([Open|AtomSets], Solved),
+    include(known(Values, Solved), Mentioned, Shown),
+    maplist(projected(Values, Shown), Distribution, Pairs0),
+    keysort(Pairs0, Pairs),
+    group_pairs_by_key(Pairs, Merged),
+    maplist(world(Posed, Shown), Merged, Unsorted),
+    sort(probability, @>=, Unsorted, Worlds).
+
+known(Values, Solved, Atom) :-
+    (   ord_memberchk(Atom, Solved)
+    ->  true
+    ;   \+ simplified(Atom, Values, Atom)
+    ).
+
+projected(Values, Shown, Probability-Atoms0, True-Probability) :-
+    sort(Atoms0, Atoms),
+    ord_intersection(Atoms, Shown, Chosen),
+    include(certainly(Values), Shown, Certain),
+    ord_union(Chosen, Certain, True).
+
+certainly(Values, Atom) :-
+    simplified(Atom, Values, Value),
+    Value == true.
+
+world(Posed, Shown, True-Probabilities, _{probability: Probability, true: Holding, false: Failing}) :-
+    sum_list(Probabilities, Probability),
+    ord_subtract(Shown, True, False),
+    maplist(atom_text(Posed), True, Holding),
+    maplist(atom_text(Posed), False, Failing).
+
+atom_text(Posed, Atom, Text) :-
+    _{theory: Theory, unknown: Unknown} :< Posed,
+    atom_proposition(Theory, Unknown, Atom, Proposition),
+    formula_text(atom(Proposition), Text).

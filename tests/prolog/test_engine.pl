@@ -1,0 +1,169 @@
+% The modules below library(pdr). That their shortcuts keep every answer is tested in tests/test_definitions.py.
+
+:- module(test_engine, []).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(plunit)).
+:- use_module('../../prolog/pdr/core/formula').
+:- use_module('../../prolog/pdr/core/store').
+:- use_module('../../prolog/pdr/core/theory').
+:- use_module('../../prolog/pdr/language/syntax').
+:- use_module('../../prolog/pdr/reasons/rounding').
+:- use_module('../../prolog/pdr/search/blame').
+:- use_module('../../prolog/pdr/search/conflict').
+:- use_module('../../prolog/pdr/search/parts').
+:- use_module('../../prolog/pdr/search/slice').
+:- use_module('../../prolog/pdr/search/solver').
+:- use_module('../../prolog/pdr/inquiry').
+:- use_module('../../prolog/pdr/preference').
+:- use_module('../../prolog/pdr/priority').
+:- use_module('../../prolog/pdr/tolerance').
+:- use_module('../../prolog/pdr/z_partition').
+
+animals(Theory) :-
+    source_theory(terms([ strict(bird | penguin),                   % 1
+                          default(legs | bird, [0.95, 1]),          % 2
+                          default(fly | bird, [0.9, 0.95]),         % 3
+                          default(fly | penguin, [0, 0.05]),        % 4
+                          default(swim | fish, [0.9, 1]),           % 5
+                          default(fly | metal, [0.9, 1])            % 6
+                        ]), Theory).
+
+case(Theory, Query, Given, case(Evidence, Probe, 0)) :-
+    Theory = theory(Store),
+    checked_conditional(Query, Store, Question),
+    checked_belief(Given, Store, Belief),
+    theory_formulas(Theory, [Question, Belief], [Probe, Evidence], []).
+
+sliced(Theory, Query, Given, Slice) :-
+    case(Theory, Query, Given, case(Evidence, Probe, _)),
+    theory_board(Theory, 0, Board),
+    slice(Board, Evidence, Probe, Slice).
+
+subsets(Inquiry, Defaults, Conditions, Subsets) :-
+    chosen(Inquiry, Conditions, true, Found),
+    (   Found = subset(Kept, _)
+    ->  Subsets = [Kept|More],
+        keeps_other_than(Defaults, Kept, Condition),
+        subsets(Inquiry, Defaults, [Condition|Conditions], More)
+    ;   Subsets = []
+    ).
+
+:- begin_tests(formula).
+
+test(constants_vanish_from_a_junction, [And, Or] == [1, true]) :-
+    junction(and, [true, 1], And),
+    junction(or, [true, 1], Or).
+
+test(negation_reaches_the_atoms, Sorted == [-1, 2]) :-
+    negation(and-[1, -2], or-Parts),
+    msort(Parts, Sorted).
+
+test(a_constraint_takes_its_simplest_form, [Idle, Certain] == [true, certain(-1)]) :-
+    constraint(1, 2, 0, 1, Idle),
+    constraint(1, true, 0, 0, Certain).
+
+test(values_simplify_a_constraint, [Applies, Vacuous] == [within(1, true, 1r2, 1), true]) :-
+    simplified(within(1, 2, 1r2, 1), values(_, true), Applies),
+    simplified(within(1, 2, 1r2, 1), values(_, false), Vacuous).
+
+:- end_tests(formula).
+
+:- begin_tests(store).
+
+test(a_value_is_computed_once, [First, Second] == [1, 1]) :-
+    new_store(Store),
+    remembered(Store, key, First, First = 1),
+    remembered(Store, key, Second, Second = 2).
+
+test(an_interrupted_computation_leaves_nothing, Value == 2) :-
+    new_store(Store),
+    catch(remembered(Store, key, _, throw(stop)), stop, true),
+    remembered(Store, key, Value, Value = 2).
+
+:- end_tests(store).
+
+:- begin_tests(slice).
+
+test(the_focus_holds_only_what_bears_on_the_query, Ids == [3, 4]) :-
+    animals(Theory),
+    sliced(Theory, fly, penguin, slice(_, [Part], _, _)),
+    part_defaults(Part, Ids).
+
+test(defaults_about_fish_stay_asleep, fail) :-
+    animals(Theory),
+    sliced(Theory, fly, penguin, slice(_, Focus, Others, _)),
+    ( member(Part, Focus) ; member(Part, Others) ),
+    part_defaults(Part, Ids),
+    memberchk(5, Ids).
+
+test(a_conflict_away_from_the_query_stays_in_the_slice, Sorted == [3, 4]) :-
+    animals(Theory),
+    sliced(Theory, legs, penguin, slice(_, _, [Part], _)),
+    part_conflict(Theory, minimal, any_default, Part, Core),
+    msort(Core, Sorted).
+
+test(blame_falls_on_the_facts_as_written, Ids == [1, 3, 4]) :-
+    animals(Theory),
+    case(Theory, fly, penguin, case(Evidence, _, _)),
+    blamed(Theory, [1, 2, 3, 4, 5, 6], Evidence, Ids).
+
+:- end_tests(slice).
+
+:- begin_tests(solver).
+
+test(a_bound_is_exact, Bound == 1r3) :-
+    new_store(Store),
+    with_problem(Store, []-[1-within(1, true, 2r3, 1), 2-within(2, true, 2r3, 1)], Problem,
+                 lowest(Problem, [1, 2], and-[1, 2], true, Bound)).
+
+test(a_conflict_below_float_precision_is_found, Sorted == [1, 2]) :-
+    new_store(Store),
+    Bound is 1r2 + 1 rdiv 10^30,
+    with_problem(Store, [9-certain(or-[-1, -2])]-[1-within(1, true, Bound, 1), 2-within(2, true, 1r2, 1)], Problem,
+                 minimal_conflict(Problem, [1, 2], [], Core)),
+    msort(Core, Sorted).
+
+:- end_tests(solver).
+
+:- begin_tests(definitions).
+
+test(tolerance_needs_the_rival_gone, Verdicts == [no, yes]) :-
+    animals(Theory),
+    findall(Verdict,
+            ( member(Out, [[], [3]]), ( tolerates(Theory, outside(Out), 4) -> Verdict = yes ; Verdict = no ) ),
+            Verdicts).
+
+test(the_exception_has_a_level_of_its_own, Levels == [[2, 3, 5, 6], [4]]) :-
+    animals(Theory),
+    ranking(Theory, ranked),
+    z_levels(Theory, Levels).
+
+test(only_the_rival_is_always_below_it, Lows == [3]) :-
+    animals(Theory),
+    ranking(Theory, ranked),
+    always_below(Theory, 4, Lows).
+
+test(each_semantics_chooses_its_subsets,
+     [ forall(member(Under-Expected, [z-[[4]], lex-[[2, 4]], w-[[2, 4]], ce-[[2, 3, 6], [2, 4]]])),
+       Sorted == Expected ]) :-
+    animals(Theory),
+    case(Theory, (fly, legs), (penguin, metal), Case),
+    with_inquiry(Theory, Under, sliced, Case, Inquiry,
+                 ( Under == z -> chosen(Inquiry, [], true, subset(Kept, _)), Subsets = [Kept]
+                 ; subsets(Inquiry, [2, 3, 4, 6], [], Subsets)
+                 )),
+    msort(Subsets, Sorted).
+
+:- end_tests(definitions).
+
+:- begin_tests(rounding).
+
+test(exact_bounds_are_rounded_outward, Text == "[0.333333, 0.333334]") :-
+    interval_text(1r3, 1r3, Text).
+
+test(floats_are_rounded_to_the_nearest, Text == "0.333333") :-
+    Third is 1.0 / 3,
+    bound_text(upper, Third, Text).
+
+:- end_tests(rounding).

@@ -1,0 +1,83 @@
+"""The surprises of the definitions are pointed out, with advice that works, and plain cases get no noise."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+from pdr_lp import Theory
+from tests.places import EXAMPLES
+from tests.reference.cases import load, recorded
+
+SCREENING = r"default(ill, 0.01). default(positive | ill, 0.9). default(positive | \+ ill, 0.05). "
+SUBGROUP = SCREENING + "default(positive | (ill, weak), 0.6)."
+YOUNG = "default(crash | driver, [0.02, 0.05]). default(crash | (driver, young), [0.05, 0.3])."
+VOTES = "default(risk | fit, [0, 0.1]). default(risk | young, [0, 0.1]). default(risk | smoker, [0.6, 1])."
+
+
+def advice(text, *question):
+    [note] = Theory.parse(text).tight(*question).notes
+    return note
+
+
+def interval(text, *question):
+    answer = Theory.parse(text).tight(*question)
+    return answer.lower, answer.upper, answer.notes
+
+
+def test_an_observation_given_as_evidence_gets_the_conditional_form_and_its_answer():
+    assert advice(SCREENING, "ill", "positive").endswith("ask ill | positive, which gives [0.153846, 0.153847]")
+    assert interval(SCREENING, "ill | positive") == (Fraction(2, 13), Fraction(2, 13), [])
+
+
+def test_a_condition_forced_to_zero_gets_the_rate_to_restate():
+    fact = advice(SUBGROUP, "ill", "weak").rpartition(": ")[2]
+    assert fact == "default(ill | weak, [Low, High])"
+    assert interval(f"{SUBGROUP} {fact.replace('[Low, High]', '1/8')}.", "ill", "weak") == (0.125, 0.125, [])
+
+
+def test_a_clipped_interval_gets_the_general_default_rewritten():
+    fact = advice(YOUNG, "crash", "driver, young").rpartition("write the general one as ")[2]
+    repaired = f"{fact}. {YOUNG.partition('. ')[2]}"
+    assert interval(repaired, "crash", "driver, young") == (Fraction(1, 20), Fraction(3, 10), [])
+
+
+def test_a_conflict_that_counting_settled_gets_the_cautious_answer():
+    assert "ce leaves that conflict open and gives [0, 1]" in advice(VOTES, "risk", "fit, young, smoker", "lex")
+    assert interval(VOTES, "risk", "fit, young, smoker", "ce") == (0, 1, [])
+
+
+@pytest.mark.parametrize("under", ["z", "lex", "w"])
+def test_a_conflict_that_ranks_settled_is_noted(under):
+    [note] = Theory.load(EXAMPLES / "metal_wings.pl").tight("fly", "case(oscar)", under).notes
+    assert note.startswith(f"{under} preferred default(fly | penguin")
+
+
+def test_an_unknown_proposition_is_answered_and_named_with_the_nearest_spelling():
+    answer = Theory.load(EXAMPLES / "penguins.pl").tight("fly", "pengiun")
+    assert (answer.lower, answer.upper) == (0, 1)
+    assert answer.notes == ["the theory does not mention pengiun; did you mean penguin?"]
+
+
+@pytest.mark.parametrize("case", [case for case in load("paper") if "T5" not in case["name"]], ids=lambda c: c["name"])
+def test_the_papers_plain_cases_get_no_advice(case):
+    theory = Theory.parse(case["theory"])
+    for query, given, under, _ in recorded(case["tight"], "query"):
+        assert [note for note in theory.tight(query, given, under).notes if "mention yellow" not in note] == []
+    assert theory.check() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (SCREENING, "An observation belongs in the condition"),
+        (SUBGROUP, "is forced to probability 0"),
+        (YOUNG, r"is clipped to \[0.05, 0.05\]"),
+        (VOTES, "by rank or count alone"),
+        ("default(a | b).\ndefault(a | b, [1, 1]).", ":2.* repeats an earlier default"),
+        ("default(a | b, [0, 1]).", "says nothing"),
+        ("default(fly | bird). strict(bird | penguin). default(swim | pengiun).", "did you mean penguin"),
+    ],
+)
+def test_check_finds_the_same_without_a_query(text, expected):
+    assert any(re.search(expected, note) for note in Theory.parse(text).check())
