@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from pdr_lp import Fact, InputError, Theory, _prolog
-from pdr_lp.formats import facts_text
+from pdr_lp.formats import facts_text, is_foreign
 from pdr_lp.text import open_text
 
 from .tokens import LINE_END, clauses, closed, is_rule
 
 TYPED = "typed"
-_OTHER_FORMATS = (".cl", ".bif", ".gz")
 
 
 def request(name: str, theory: Theory, *arguments: object, module: str = "edits") -> Any:
@@ -30,7 +29,7 @@ def matching(theory: Theory, pattern: str) -> list[int]:
 
 
 def is_plain(path: str) -> bool:
-    return not path.lower().endswith(_OTHER_FORMATS)
+    return not (is_foreign(path) or path.lower().endswith(".gz"))
 
 
 @dataclass(frozen=True)

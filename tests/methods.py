@@ -17,6 +17,7 @@ PYTHON = {
     "junction tree": [PRICED, FLOATS],
     "junction tree of cut formulas": [FLOATS, (junction, "_WIDEST_FORMULA", 2)],
     "column generation": [PRICED, FLOATS, NO_TREE],
+    "column generation among all worlds": [FLOATS, NO_TREE],
     "crowd": [PRICED, NO_TREE, (constraints, "MANY_ROWS", 2)],
 }
 PROLOG = {

@@ -5,7 +5,6 @@ import os
 import pickle
 import random
 import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -137,7 +136,6 @@ def test_a_time_limit_raises_and_leaves_the_theory_usable(slow):
     assert theory.tight(query).upper == Fraction(63, 100)
 
 
-@pytest.mark.skipif(threading.current_thread() is not threading.main_thread(), reason="signals need the main thread")
 @pytest.mark.parametrize("ticks", [1, 10, 30])
 def test_ctrl_c_inside_the_solver_leaves_the_theory_usable(slow, ticks):
     theory, query = slow

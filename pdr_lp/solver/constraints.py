@@ -149,7 +149,7 @@ class Constraints:
             from pdr_lp.solver.junction import solve_on_tree
 
             outcome = solve_on_tree(program)
-        if outcome is None and crowded and len(program.rows) > MANY_ROWS and program.pricer is not None:
+        if outcome is None and crowded and len(program.rows) > MANY_ROWS and not program.complete:
             from pdr_lp.solver.crowd import Crowd
 
             self._crowd = self._crowd or Crowd()
@@ -173,9 +173,9 @@ class Constraints:
     def _program(self, switches: Sequence[int], rows: list[Row], cost: int = FALSE) -> Program:
         if not any(row.open for row in rows):
             rows = [*rows, _SOME_MASS]
-        if len(self.atoms) > FEW_ATOMS:
-            return Program(rows, self._hard(switches), self._pool, self._pricer, cost)
-        return Program(rows, self._hard(switches), Pool.every_world(self.circuit, [*self.atoms.values()]), None, cost)
+        complete = len(self.atoms) <= FEW_ATOMS
+        pool = Pool.every_world(self.circuit, [*self.atoms.values()]) if complete else self._pool
+        return Program(rows, self._hard(switches), pool, self._pricer, cost, complete)
 
 
 def one_world(rows: Iterable[Row]) -> list[int]:

@@ -123,7 +123,7 @@ class _Master:
 
     def _climb(self, optimum: Optimum, price: int, support: NDArray[np.intp]) -> bool:
         program = self.program
-        if program.pricer is None or not len(program.positions):
+        if program.complete or not len(program.positions):
             return False
         starts = self.random.choice(support if len(support) else len(program.positions), _CLIMBERS)
         worlds = program.pool.take(program.positions[starts])

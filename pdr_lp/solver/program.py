@@ -57,11 +57,12 @@ class Refutation(NamedTuple):
 
 
 class Program:
-    """`pricer` is None when the pool already holds every world."""
+    """It is `complete` if the pool already holds every world."""
 
     def __init__(
-        self, rows: Sequence[Row], hard: Sequence[int], pool: Pool, pricer: Pricer | None, cost: int = FALSE
+        self, rows: Sequence[Row], hard: Sequence[int], pool: Pool, pricer: Pricer, cost: int, complete: bool = False
     ) -> None:
+        self.complete = complete
         self.rows, self.hard, self.pool, self.pricer, self.cost = rows, hard, pool, pricer, cost
         self.demand = [int(row.open) for row in rows]
         self.largest = max(row.gain + row.loss for row in rows)
@@ -120,7 +121,7 @@ class Program:
 
     def generate(self, multipliers: Sequence[int], price: int, like: Sequence[int]) -> bool:
         """Add a world with a positive gain, in variants that follow the columns `like`. False proves there is none."""
-        world = None if self.pricer is None else self.pricer.gainful(self.weights(multipliers, price), self.hard)
+        world = self.pricer.gainful(self.weights(multipliers, price), self.hard)
         if world is None:
             return False
         self.add(self._variants(world, like[:_VARIANTS]))
@@ -144,8 +145,7 @@ class Program:
         needed: list[int] = []
         if set(hard) <= set(given):
             return needed
-        pricer = self.pricer or Pricer(self.pool.circuit)
-        while (world := pricer.gainful(weights, [*given, *needed])) is not None:
+        while (world := self.pricer.gainful(weights, [*given, *needed])) is not None:
             holds = self._variants(world, []).bits(hard)[:, 0]
             needed.append(hard[int(holds.argmin())])
         return needed

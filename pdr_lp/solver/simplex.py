@@ -70,7 +70,9 @@ class _Simplex:
         if len(gains) and gains[best := int(gains.argmax())] > 0:
             self._pivot(best, self.table[:, 1:] @ -self.matrix[:, best].astype(object))
             return True
-        if not program.generate(multipliers, price, [column for column in self.basis if column >= 0]):
+        if program.complete or not program.generate(
+            multipliers, price, [column for column in self.basis if column >= 0]
+        ):
             return False
         self.matrix = program.matrix()
         return True

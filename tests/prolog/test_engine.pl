@@ -85,10 +85,11 @@ test(an_interrupted_computation_leaves_nothing, Value == 2) :-
 
 :- begin_tests(slice).
 
-test(the_focus_holds_only_what_bears_on_the_query, Ids == [3, 4]) :-
+test(the_focus_holds_only_what_bears_on_the_query, Sorted == [3, 4]) :-
     animals(Theory),
     sliced(Theory, fly, penguin, slice(_, [Part], _, _)),
-    part_defaults(Part, Ids).
+    part_defaults(Part, Ids),
+    msort(Ids, Sorted).
 
 test(defaults_about_fish_stay_asleep, fail) :-
     animals(Theory),
