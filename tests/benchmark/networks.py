@@ -1,7 +1,5 @@
 """Bayes networks through the public API, beside pgmpy and pyAgrum.
 
-    python -m tests.benchmark.networks [--slow]
-
 Each tool works on each network in a process of its own, on one thread, and is cut off at 60 seconds. Times are
 processor seconds, after a warm-up on another network. All tools get the same questions, each with fresh evidence
 drawn from the network itself, and their answers must agree.
@@ -11,10 +9,7 @@ from __future__ import annotations
 
 import json
 import logging
-import os
 import random
-import resource
-import subprocess
 import sys
 import time
 import warnings
@@ -23,14 +18,14 @@ from graphlib import TopologicalSorter
 from importlib.util import find_spec
 from statistics import geometric_mean
 
-from tests.places import NETWORKS, ROOT
+from tests.benchmark.report import Row, peak_megabytes, reply
+from tests.places import NETWORKS
 
 SMALL = ["cancer", "asia", "child", "alarm", "insurance", "hepar2", "win95pts"]
 LARGE = ["water", "andes", "pigs", "munin1"]
 CUT_OFF = 60
 POSTERIORS = 100
 MARGINALS = 3
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 class Ours:
@@ -132,15 +127,7 @@ def measure(tool, name, job, asked):
 
 def run(tool, name, job):
     """The tool's figures, or the word for why there are none."""
-    command = [sys.executable, "-m", "tests.benchmark.networks", tool, name, job]
-    asked, environment = json.dumps(questions(name)), os.environ | ONE_THREAD
-    try:
-        done = subprocess.run(
-            command, input=asked, capture_output=True, text=True, cwd=ROOT, env=environment, timeout=CUT_OFF
-        )
-    except subprocess.TimeoutExpired:
-        return "cut off"
-    return json.loads(done.stdout.splitlines()[-1]) if done.returncode == 0 else "failed"
+    return reply([sys.executable, "-m", "tests.benchmark.networks", tool, name, job], CUT_OFF, questions(name))
 
 
 def ratios(ours, theirs, key):
@@ -166,8 +153,8 @@ def milliseconds(figures, key):
     return f"{min(times):.3g} to {max(times):.3g} ms" if times else "no answer"
 
 
-def rows(slow: bool) -> Iterator[tuple[str, str, str, bool | None]]:
-    """(work, measured, must reach, met). Without `slow`, the posteriors leave out the four large networks."""
+def rows(slow: bool) -> Iterator[Row]:
+    """Without `slow`, the posteriors leave out the four large networks."""
     works = [
         ("Network: load and one posterior", "10x pgmpy on every network"),
         ("Network: further posteriors", "2x pgmpy (geometric mean)"),
@@ -211,16 +198,11 @@ def rows(slow: bool) -> Iterator[tuple[str, str, str, bool | None]]:
 
 
 def main(arguments):
-    if arguments in ([], ["--slow"]):
-        for row in rows(bool(arguments)):
-            print(*row, sep=" | ", flush=True)
-        return
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     tool, name, job = arguments
     figures = measure(TOOLS[tool], name, job, json.load(sys.stdin))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    print(json.dumps(figures | {"megabytes": peak}))
+    print(json.dumps(figures | {"megabytes": peak_megabytes()}))
 
 
 if __name__ == "__main__":

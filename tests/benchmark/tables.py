@@ -1,7 +1,5 @@
 """Tables of cases, from CSV file to CSV file.
 
-    python -m tests.benchmark.tables [--slow]
-
 Each run is a process of its own, and its time is wall time from start to exit: the best of three, or of five with
 --slow. The pyAgrum loop reads and writes the same tables, and its answers must agree with ours.
 """
@@ -20,6 +18,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.benchmark import workloads
+from tests.benchmark.report import Row
 from tests.places import NETWORKS
 
 ALARM = NETWORKS / "alarm.bif"
@@ -139,8 +138,8 @@ def network(folder: Path, repeats: int) -> tuple[str, bool | None]:
     return f"{they / we:.1f}x ({we:.2f} s against {they:.2f} s)", they / we >= 3
 
 
-def rows(slow: bool) -> Iterator[tuple[str, str, str, bool | None]]:
-    """(work, measured, must reach, met). The line on memory takes minutes, and needs `slow`."""
+def rows(slow: bool) -> Iterator[Row]:
+    """The line on memory takes minutes, and needs `slow`."""
     repeats = 5 if slow else 3
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -150,8 +149,3 @@ def rows(slow: bool) -> Iterator[tuple[str, str, str, bool | None]]:
         yield "Table: peak memory for 100,000 distinct rows", measured, "at most 1.5x that for 10,000", met
         measured, met = network(folder, repeats)
         yield "Table: 10,000 distinct cases on `alarm.bif`", measured, "3x a pyAgrum loop", met
-
-
-if __name__ == "__main__":
-    for line in rows("--slow" in sys.argv):
-        print(*line, sep=" | ", flush=True)
