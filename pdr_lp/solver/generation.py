@@ -158,7 +158,7 @@ class _Master:
         slack = rough @ optimum.multipliers[used] - wanted
         if not price:
             # A refutation is a ray. Its share of the open rows, which must be positive, fixes its length.
-            exact = np.vstack([exact, [[program.demand[row] * self.totals[row] for row in used]]])
+            exact = np.vstack([exact, np.array(program.exact_demand, object)[used]])
             rough, slack, wanted = np.vstack([rough, self.demand[used]]), np.append(slack, 0), [*wanted, 1]
         vertex = exact_vertex(exact, wanted, rough, slack)
         if vertex is None:
