@@ -11,6 +11,7 @@
 :- use_module(preference).
 :- use_module(priority).
 :- use_module(w).
+:- use_module(z_partition).
 
 /** <module> Conditional entailment
 
@@ -22,6 +23,9 @@ subset beats it. Three tests decide that, the cheap ones first:
   2. It is chosen if System W chooses it, since the order of the ranks is admissible.
   3. Otherwise the orderings are searched.
 
+So the subsets of System W are tried first. Where each conflict lies within one
+rank, they are all the maximal subsets, and there are no others to try.
+
 Priorities can link parts that share no atom. The search starts with the parts
 at hand, and takes in another only when the ordering found puts one of its
 defaults above a kept one. Without such a link, any unbeaten subset of the other
@@ -32,12 +36,18 @@ parts completes the subset at hand.
 
 ce_choice(Theory, slice(_, Focus, Others, _), Space, Choice) :-
     contested(Space, Settled, Contested),
-    (   Contested == []
-    ->  Choice = exactly(Settled)
-    ;   maplist(sure_contest(Theory), Contested, Contests),
-        append(Focus, Others, Parts),
-        Choice = meeting(Settled, unless(pdr_ce:rejected(Theory, Parts, Space, Contests)))
+    w_among(Theory, Space, Settled, Contested, ByRank),
+    (   forall(member(Group, Contested), by_rank(Theory, Group, [_]))
+    ->  Choice = ByRank
+    ;   append(Focus, Others, Parts),
+        Choice = widening(ByRank, pdr_ce:by_orderings(Theory, Parts, Space, Settled, Contested), _)
     ).
+
+:- public by_orderings/6.
+
+by_orderings(Theory, Parts, Space, Settled, Contested,
+             meeting(Settled, unless(pdr_ce:rejected(Theory, Parts, Space, Contests)))) :-
+    maplist(sure_contest(Theory), Contested, Contests).
 
 sure_contest(Theory, Defaults, contest(Defaults, Order)) :-
     maplist(always_below(Theory), Defaults, Lows),

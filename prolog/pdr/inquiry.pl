@@ -30,6 +30,8 @@ A semantics describes its choice as one of
   - meeting(Conditions, unless(Rejected)): those of them for which
     call(Rejected, Kept, More) fails. If it succeeds, More are further
     conditions that Kept does not meet and every chosen subset does.
+  - widening(Quick, Make, Full): those of the choice Full, which call(Make, Full)
+    gives if it is needed. The choice Quick holds some of them, and is searched first.
 
 An inquiry is `inquiry(Theory, Slice, Space, Choice)`, with Space over the focus
 of Slice. When the evidence leaves no model it is `impossible(Slice, Parts)`,
@@ -123,6 +125,17 @@ chosen_unless_found(Inquiry, Conditions0, Belief, Found0, Found) :-
         search(Inquiry, Conditions, Names, Found)
     ).
 
+search(inquiry(Theory, Slice, Space, widening(Quick, Make, Full)), Wanted, Names, Found) :-
+    !,
+    search(inquiry(Theory, Slice, Space, Quick), Wanted, Names, First),
+    (   First == none
+    ->  (   var(Full)
+        ->  call(Make, Full)
+        ;   true
+        ),
+        search(inquiry(Theory, Slice, Space, Full), Wanted, Names, Found)
+    ;   Found = First
+    ).
 search(Inquiry, Wanted, Names, Found) :-
     Inquiry = inquiry(_, _, Space, Choice),
     (   Choice = exactly(Defaults)

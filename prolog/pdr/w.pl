@@ -1,5 +1,6 @@
 :- module(pdr_w,
           [ w_choice/3,                 % +Theory, +Space, -Choice
+            w_among/5,                  % +Theory, +Space, +Settled, +Contested, -Choice
             w_contest/3                 % +Theory, +Defaults, -Contest
           ]).
 :- use_module(library(apply)).
@@ -19,6 +20,13 @@ which each default is below all those of higher rank. Each part chooses alone.
 
 w_choice(Theory, Space, Choice) :-
     contested(Space, Settled, Contested),
+    w_among(Theory, Space, Settled, Contested, Choice).
+
+%!  w_among(+Theory, +Space, +Settled, +Contested, -Choice) is det.
+%
+%   Settled and Contested are as in contested/3.
+
+w_among(Theory, Space, Settled, Contested, Choice) :-
     (   Contested == []
     ->  Choice = exactly(Settled)
     ;   maplist(w_contest(Theory), Contested, Contests),
