@@ -90,7 +90,7 @@ class Constraints:
         for switch in (None, *filter(self._rows.__contains__, switches)):
             for row in self._rows[switch]:
                 key = (row.yes, row.no, row.open)
-                if key not in tightest or row.loss * tightest[key][0].gain > tightest[key][0].loss * row.gain:
+                if key not in tightest or row.is_tighter(tightest[key][0]):
                     tightest[key] = (row, switch)
         return dict(tightest.values())
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from pdr_lp.solver.circuit import Formula
 from pdr_lp.solver.constraints import Constraints, one_world
+from pdr_lp.solver.program import Row
 from pdr_lp.solver.sat import relaxations
 
 Wire = Sequence[Any]
@@ -28,6 +29,7 @@ class Problem:
         self._circuit = self._constraints.circuit
         self._switches: dict[int, int] = {}
         self._satisfiable: deque[frozenset[int]] = deque(maxlen=16)
+        self._last_open: dict[tuple[int, int], tuple[Row, int]] = {}
         self._last_name = _LAST_GIVEN_NAME
         for wire in required:
             self._constraints.add(wire)
@@ -40,6 +42,9 @@ class Problem:
         """Add an optional constraint under a new name."""
         switch = self._circuit.new_input()
         self._constraints.add(wire, switch)
+        for row in self._constraints.optional[switch].rows:
+            if row.open:
+                self._inherit(row, switch)
         return self._name(switch)
 
     def condition(self, formula: Formula) -> int:
@@ -95,6 +100,13 @@ class Problem:
 
     def distribution(self, names: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         return self._constraints.distribution(self._literals(names))
+
+    def _inherit(self, row: Row, switch: int) -> None:
+        """An interval widens by ever tighter rows. Each implies the one before, whose cores it need not find again."""
+        before = self._last_open.get((row.yes, row.no))
+        if before is not None and not before[0].is_tighter(row):
+            self._constraints.sat.add([-switch, before[1]])
+        self._last_open[row.yes, row.no] = (row, switch)
 
     def _search(self, assumptions: list[int], scope: list[int]) -> tuple[set[int] | None, list[int]]:
         """The switches of a subset with a model; or None, and the assumptions to blame."""

@@ -34,6 +34,10 @@ class Row(NamedTuple):
     loss: int
     open: bool
 
+    def is_tighter(self, other: Row) -> bool:
+        """Whether its bound is above that of `other`."""
+        return self.loss * other.gain > other.loss * self.gain
+
 
 class Model(NamedTuple):
     """Masses by position in `worlds`."""
