@@ -56,7 +56,7 @@ def picture(
 ) -> Picture:
     """Draw at most `most` nodes, starting from those about `focus`. A network shows its posteriors for `given`."""
     if nodes := theory.network:
-        return _network(nodes, None if given is None else theory.marginals(given, time_limit), focus, most)
+        return _network(nodes, None if given is None else theory.marginals(given, None, time_limit), focus, most)
     if given is not None:
         raise InputError("ranks and priorities do not depend on evidence", hint="--given is for networks")
     return _ranks(theory, focus, most, time_limit)

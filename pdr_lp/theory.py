@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
@@ -30,7 +31,8 @@ class Theory:
     """
 
     def __init__(self, handle: Any) -> None:
-        """Use `load` or `parse`."""
+        if not isinstance(handle, _prolog.janus().Term):
+            raise InputError("a Theory is made by Theory.load(path) or Theory.parse(text)")
         self._handle = handle
         weakref.finalize(self, _prolog.dropped.append, handle)
 
@@ -84,7 +86,7 @@ class Theory:
         return Explanation(answer, lines, _with_fractions(details))
 
     def marginals(
-        self, given: str | None = "true", time_limit: float | None = None, under: str | None = None
+        self, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> dict[str, Answer]:
         """What `tight` answers for each of `propositions`. A network finds them all in one pass."""
         semantics = "default" if under is None else _text(under, "semantics")
@@ -209,8 +211,12 @@ class Theory:
         self, form: str, want: str, query: str, given: str | None, under: str | None, time_limit: float | None
     ) -> tuple[Answer, Any]:
         semantics = "default" if under is None else _text(under, "semantics")
-        reply = self._request("ask", form, want, _text(query, "query"), _evidence(given), semantics, time_limit)
+        notes = "unknown" if form == "claim" else "all"
+        reply = self._request("ask", form, want, notes, _text(query, "query"), _evidence(given), semantics, time_limit)
         why = reply.pop("why")
+        # `entails` and `verdict` return no notes, and a misspelt name must not pass for "not entailed".
+        for note in reply["notes"] if form == "claim" else ():
+            warnings.warn(note, stacklevel=3)
         return _answer(**reply), why
 
 

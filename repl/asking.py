@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from pdr_lp import Answer, InputError
+from pdr_lp.evidence import joined
 from pdr_lp.progress import status_line
 from pdr_lp.summary import marginal_lines
 
@@ -31,11 +32,7 @@ class Question:
 
 def evidence(session: Session, part: Part | None) -> str:
     """The standing evidence and that of `part`."""
-    return session.given if part is None else both(session.given, _understood(session, part))
-
-
-def both(first: str, second: str) -> str:
-    return second if first == "true" else first if second == "true" else f"({first}), ({second})"
+    return session.given if part is None else joined(session.given, _understood(session, part))
 
 
 def _understood(session: Session, part: Part) -> str:
@@ -120,7 +117,7 @@ def marginals(session: Session, argument: Part) -> None:
     question = _question(session, Part(lead + argument.text, argument.start - len(lead)))
     for name in question.under:
         with status_line():
-            found = session.theory.marginals(question.given, session.time_limit, name)
+            found = session.theory.marginals(question.given, name, session.time_limit)
         heading, *rows = [*marginal_lines(found)] or ["there are no propositions yet"]
         session.display.say(heading)
         if rows:

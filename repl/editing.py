@@ -175,18 +175,27 @@ def retract(session: Session, argument: Part) -> None:
             raise Slip("nothing that was typed has this number", argument, ":list shows the numbers")
         hidden = tuple(fact for fact in document.hidden if (fact.file, fact.line) != (TYPED, entry.number))
         rest = replace(document, typed=tuple(other for other in document.typed if other is not entry), hidden=hidden)
-        session.change(State(rest), f"retracting {argument.text}")
+        _retract_to(session, rest, argument.text)
         session.display.say(f"retracted {trimmed(Part(entry.text)).text}")
     else:
         # A fact that is written twice would still hold.
         texts = {fact.text for fact in _chosen(session, argument)}
         facts = [fact for fact in session.state.facts if fact.text in texts]
         what = facts[0].text if len(texts) == 1 else counted(len(facts), "fact")
-        session.change(State(document.without(facts, session.state.theory)), f"retracting {what}")
+        _retract_to(session, document.without(facts, session.state.theory), what)
         _show(session, "retracted", facts)
         if len(session.document.hidden) > len(document.hidden):
             session.display.notes(["its rule or included file stays, so this can be saved only under a new name"])
     settle(session)
+
+
+def _retract_to(session: Session, rest: Document, what: str) -> None:
+    try:
+        state = State(rest)
+    except InputError as error:
+        cause = f"{what} stays, since without it: {error.cause}"
+        raise InputError(cause, error.file, error.line, hint="first retract the facts that use it") from None
+    session.change(state, f"retracting {what}")
 
 
 def _chosen(session: Session, argument: Part) -> list[Fact]:

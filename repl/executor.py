@@ -18,7 +18,7 @@ from .inputs import COMMAND, Part, Slip, Statement, statements, trimmed
 from .session import Session
 
 # What newcomers try first. They are queries in a theory that has such propositions.
-BARE_COMMAND = re.compile(r"(help|quit|exit|(?:\?-\s*)?halt(?:\(\d+\))?)\s*\.?\s*")
+BARE_COMMAND = re.compile(r"(help|quit|exit|(?:\?-\s*)?halt(?:\((\d{1,3})\))?)\s*\.?\s*")
 
 
 class Executor:
@@ -85,6 +85,7 @@ class Executor:
         bare = BARE_COMMAND.fullmatch(statement.text)
         if bare and bare[1] not in session.state.vocabulary:
             commands.find(Part("help" if bare[1] == "help" else "quit")).run(session, Part(""))
+            self.status = int(bare[2] or 0) or self.status
         elif name := COMMAND.match(statement.text):
             command = commands.find(whole.within(0, name.end()))
             argument = whole.within(len(statement.text) - len(statement.text[name.end() :].lstrip()))

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pdr_lp import InputError, PdrError
 
-from .tokens import FACT_NAMES, Token, is_rule, tokens, words
+from .tokens import FACT_NAMES, Token, ends_in_percentage, is_rule, tokens, words
 
 KEYWORDS = ("given", "under", "over")
 COMMAND = re.compile(r":(\?|[^\W\d][\w-]*!?|(?=\s|\Z))")
@@ -93,6 +93,8 @@ def _end(text: str, first: Token) -> int | None:
         if token.kind == "stop":
             comment = re.compile(r"[ \t]*%.*").match(text, token.end)
             return comment.end() if comment else token.end
+        if token.kind == "comment" and ends_in_percentage(text, last):
+            return token.end
         if command and token.kind == "space" and "\n" in token.text and _may_end(last):
             return token.start
         if token.kind not in ("space", "comment"):

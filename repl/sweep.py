@@ -12,8 +12,9 @@ from functools import cache
 from itertools import pairwise
 
 from pdr_lp import Answer
+from pdr_lp.evidence import joined
 
-from .asking import both, evidence, reading, semantics
+from .asking import evidence, reading, semantics
 from .inputs import KEYWORDS, Part, Slip, question_parts
 from .plots import band
 from .session import Session
@@ -117,7 +118,7 @@ def _evidence_at(session: Session, parts: dict[str, Part]) -> Callable[[str], st
         evidence(session, moving)
         template = f"prob({moving.text if len(pieces(moving.text)) == 1 else f'({moving.text})'}, P)"
     plain = ";" not in fixed + template and fixed != "true"
-    return lambda value: f"{fixed}, {_filled(template, value)}" if plain else both(fixed, _filled(template, value))
+    return lambda value: f"{fixed}, {_filled(template, value)}" if plain else joined(fixed, _filled(template, value))
 
 
 def _has_variable(text: str) -> bool:

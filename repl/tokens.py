@@ -9,6 +9,7 @@ from typing import NamedTuple
 FACT_NAMES = ("strict", "default", "variable", "case", "cpt", "query")
 CONNECTIVES = ("not", "implies", "iff", "exactly_one", "at_most_one", "prob", "true", "false")
 LINE_END = re.compile(r"\r\n|\r|\n")
+_HIDDEN_END = re.compile(r"%.*\)[ \t]*\.[ \t]*(?:[\r\n]|\Z)")
 
 # A quote that is not closed on its line is a stray character, so that an apostrophe cannot swallow all later input.
 _TOKEN = re.compile(
@@ -70,10 +71,15 @@ def is_rule(clause: str) -> bool:
     return any(token.text.startswith(":-") and token.depth == 0 for token in words(clause))
 
 
+def ends_in_percentage(text: str, last: Token) -> bool:
+    """In `default(a, 95%).` a comment hides the end. That is an error, which must not take the next line along."""
+    return last.kind == "number" and last.depth > 0 and bool(_HIDDEN_END.match(text, last.end))
+
+
 def closed(text: str) -> str:
     """`text` up to its last word, and then one full stop."""
     found = [token for token in words(text) if token.kind != "stop"]
-    if not found:
+    if not found or ends_in_percentage(text, found[-1]):
         return text
     return text[: found[-1].end] + (" ." if found[-1].kind == "symbol" else ".")
 

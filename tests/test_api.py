@@ -29,6 +29,11 @@ def test_a_bound_is_compared_as_written_and_not_as_its_binary_neighbour():
     assert (answer.at_least(0.1000001), answer.at_most(0.2999999)) == (False, False)
 
 
+def test_a_file_name_given_to_the_constructor_points_to_load():
+    with pytest.raises(InputError, match=r"Theory\.load"):
+        Theory("penguins.pl")
+
+
 def test_text_rounds_outward():
     assert str(Theory.parse("strict(a, [1/3, 2/3]).").tight("a")) == "a under ce: [0.333333, 0.666667]"
 

@@ -51,6 +51,18 @@ def test_a_belief_gets_a_verdict_and_why_adds_its_reasons():
     assert (record["verdict"], record["lower"], record["why"]["counter_model"][0]["probability"]) == ("no", None, "1")
 
 
+def test_repeated_evidence_is_joined():
+    [record] = records(PENGUINS, "fly", "--given", "penguin ; yellow", "--given", r"\+ yellow.")
+    assert (record["given"], record["upper"]) == (r"(penguin ; yellow), \+ yellow", 0.05)
+
+
+def test_evidence_joins_the_antecedent_of_a_classical_conditional(folder):
+    assert [records("birds.cl", "(f|b)", *more, cwd=folder)[0]["verdict"] for more in ([], ["--given", "p"])] == [
+        "yes",
+        "no",
+    ]
+
+
 def test_notes_go_to_standard_error():
     done = pdr("ask", PENGUINS, "fly", "--given", "bird, yellow", status=0)
     assert done.stdout == "fly given bird, yellow under ce: [0.9, 0.95]\n"

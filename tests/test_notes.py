@@ -81,3 +81,28 @@ def test_the_papers_plain_cases_get_no_advice(case):
 )
 def test_check_finds_the_same_without_a_query(text, expected):
     assert any(re.search(expected, note) for note in Theory.parse(text).check())
+
+
+def test_a_claim_gets_the_notes_of_its_conditional():
+    answer = Theory.parse(SUBGROUP).ask("prob(ill, [0, 0.001])", "weak")
+    assert (answer.verdict, answer.notes) == ("yes", [advice(SUBGROUP, "ill", "weak")])
+
+
+def test_a_settled_conflict_is_never_one_that_specificity_settles():
+    text = """strict(applicant | owner). default(bad | applicant, [0.02, 0.05]). default(bad | owner, [0, 0.01]).
+              default(bad | (applicant, jobless), [0.04, 0.25])."""
+    fact = advice(text, "bad", "owner, jobless", "lex").rpartition(": ")[2].replace("[Low, High]", "0.25")
+    assert interval(f"{text} {fact}.", "bad", "owner, jobless", "lex") == (0.25, 0.25, [])
+
+
+@pytest.mark.parametrize(("written", "meant"), [("ann", "case(ann)"), ("salaried", "job = salaried")])
+def test_a_bare_case_or_value_is_shown_how_it_is_written(written, meant):
+    text = "variable(job, [salaried, none]). case(ann, job = none). default(bad | job = none, 0.2)."
+    assert advice(text, "bad", written).endswith(f"did you mean {meant}?")
+
+
+@pytest.mark.parametrize(("method", "expected"), [("entails", False), ("verdict", "unknown")])
+def test_a_method_that_returns_no_notes_warns_of_an_unknown_proposition(method, expected):
+    with pytest.warns(UserWarning, match="did you mean penguin") as caught:
+        assert getattr(Theory.load(EXAMPLES / "penguins.pl"), method)("bird", "pengiun") == expected
+    assert caught[0].filename == __file__

@@ -146,6 +146,22 @@ def test_undo_takes_back_facts_retractions_and_loads_one_by_one(run):
     assert "nothing to undo" in run(":undo", 1)
 
 
+def test_a_declaration_in_use_is_not_retracted(run):
+    run("variable(job, [paid, none]).\ndefault(bad | job = none, 0.2).")
+    assert "variable(job, [paid, none]) stays, since without it" in run(":retract 1", 1)
+    assert "[0.2, 0.2]" in run("bad given job = none.")
+
+
+def test_a_percentage_does_not_take_the_next_line_along(run):
+    output = run("default(c | b, 95%).\ndefault(a | b, 0.5% as a rule (roughly)\n).\na given b.", 1)
+    assert "not 95%" in output
+    assert "a given b under ce: [0.5, 0.5]" in output
+
+
+def test_halt_ends_a_script_with_its_status(run):
+    assert "added" not in run("?- halt(4).\ndefault(a).", 4)
+
+
 def test_retract_takes_any_spelling_and_every_copy_but_never_guesses(run):
     run("default(\\+ a | b, 1/2).\ndefault(not(a) | b, [0.5, 0.5]).\nstrict(c | d, [0, 0.5]).\ndefault(c | d, [0, 1]).")
     assert "2 facts fit" in run(":retract c | d", 1)

@@ -10,6 +10,7 @@ import click
 
 from pdr_lp import Answer, Explanation, InputError, Query, Theory
 from pdr_lp.cli import options
+from pdr_lp.evidence import joined
 from pdr_lp.progress import status_line
 from pdr_lp.summary import marginal_lines
 
@@ -17,12 +18,8 @@ from pdr_lp.summary import marginal_lines
 @click.command("ask")
 @options.theory_file
 @click.argument("query", required=False)
-@click.option("--given", metavar="EVIDENCE", help="What is known about the case.")
-@click.option(
-    "--under",
-    type=click.Choice([*options.SEMANTICS, "all"], case_sensitive=False),
-    help="The semantics. The default is ce, or bayes for a network.",
-)
+@options.given("What is known about the case.")
+@options.under("all")
 @click.option("--queries", type=options.FILE, metavar="FILE", help="Decide the conditionals of a .clq or .cl file.")
 @click.option("--marginals", is_flag=True, help="Answer for every proposition at once.")
 @click.option("--why", is_flag=True, help="Give the reasons as well.")
@@ -74,7 +71,7 @@ def command(
 def _print_marginals(theory: Theory, given: str, under: str | None, as_json: bool, time_limit: float | None) -> None:
     for semantics in _semantics(theory, Query("true", given, None), under, time_limit):
         with status_line():
-            answers = theory.marginals(given, time_limit, semantics)
+            answers = theory.marginals(given, semantics, time_limit)
         for line in [json.dumps(each.as_dict()) for each in answers.values()] if as_json else marginal_lines(answers):
             click.echo(line)
 
@@ -87,11 +84,11 @@ def _conditionals(file: str, query: str | None, given: str | None, queries: str 
         found = cl.queries(queries)
         if not found:
             raise InputError("the file holds no conditional", queries)
-    elif query is not None and given is None and extension(file) == ".cl" and (typed := cl.typed_query(query)):
+    elif query is not None and extension(file) == ".cl" and (typed := cl.typed_query(query)):
         found = [typed]
     else:
         found = []
-    return [Query(f"prob({each.consequent}, 1)", each.antecedent, None) for each in found]
+    return [Query(f"prob({each.consequent}, 1)", joined(each.antecedent, given or "true"), None) for each in found]
 
 
 def _asked(theory: Theory, file: str, query: str | None, given: str | None) -> list[Query]:
@@ -99,12 +96,7 @@ def _asked(theory: Theory, file: str, query: str | None, given: str | None) -> l
         return [Query(query, given or "true", None)]
     if not theory.queries:
         raise InputError("there is nothing to ask", file, hint="give a query after the file, or add query facts to it")
-    if given is None:
-        return theory.queries
-    extra = given.strip().removesuffix(".")
-    return [
-        replace(each, given=extra if each.given == "true" else f"({each.given}), ({extra})") for each in theory.queries
-    ]
+    return [replace(each, given=joined(each.given, given or "true")) for each in theory.queries]
 
 
 def _semantics(theory: Theory, query: Query, under: str | None, time_limit: float | None) -> Iterator[str | None]:

@@ -51,11 +51,7 @@ class _Command(click.Command):
 @click.argument("cases", type=options.FILE)
 @click.option("--query", "queries", multiple=True, required=True, metavar="QUERY...", help="What to ask of each case.")
 @click.option("--observed", multiple=True, metavar="COLUMN...", help="Columns that go into each query's condition.")
-@click.option(
-    "--under",
-    type=click.Choice(options.SEMANTICS, case_sensitive=False),
-    help="The semantics. The default is ce, or bayes for a network.",
-)
+@options.under()
 @click.option("-o", "--output", type=options.FILE, metavar="OUT.csv", help="Write here, not to standard output.")
 @click.option("--prefix", default="", metavar="TEXT", help="Put this before the name of each added column.")
 @click.option("--jobs", type=click.IntRange(1, MAX_JOBS), default=1, metavar="N", help="Use N local processes.")

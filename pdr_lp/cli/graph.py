@@ -12,7 +12,7 @@ from pdr_lp.progress import status_line
 @click.command("graph")
 @options.theory_file
 @click.option("-o", "--output", type=options.FILE, metavar="OUT", help="Write a .dot, .svg or .png file.")
-@click.option("--given", metavar="EVIDENCE", help="Show a network's posteriors. true shows its priors.")
+@options.given("Show a network's posteriors. true shows its priors.")
 @click.option("--focus", multiple=True, metavar="NAME", help="Draw what is linked to this. May be repeated.")
 @click.option(
     "--max-nodes", type=click.IntRange(min=1), default=graph.MOST_NODES, show_default=True, help="Draw no more."

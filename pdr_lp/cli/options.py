@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
-SEMANTICS = ("zero", "one", "z", "lex", "w", "ce", "bayes")
+from pdr_lp.evidence import joined
+
+# Help and completion need these without starting Prolog.
+_SEMANTICS = ("zero", "one", "z", "lex", "w", "ce", "bayes")
 
 # The reader reports a missing file as bad input, so click must not refuse it first as wrong usage.
 FILE = click.Path(readable=False)
@@ -16,3 +22,22 @@ time_limit = click.option(
     metavar="SECONDS",
     help="Give up, with status 3, on an answer that takes longer.",
 )
+
+
+def given(help_text: str) -> Callable[[Any], Any]:
+    """Several pieces of evidence are joined, so that none is dropped."""
+    return click.option(
+        "--given",
+        multiple=True,
+        metavar="EVIDENCE",
+        callback=lambda _, __, pieces: joined(*pieces) if pieces else None,
+        help=f"{help_text} May be repeated.",
+    )
+
+
+def under(*others: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--under",
+        type=click.Choice([*_SEMANTICS, *others], case_sensitive=False),
+        help="The semantics. The default is ce, or bayes for a network.",
+    )

@@ -1,6 +1,5 @@
 :- module(pdr_entailment,
           [ tight_range/2,              % +Inquiry, -Range
-            subset_bound/4,             % +Inquiry, +Side, +Subset, -Bound
             beyond/4,                   % +Side, +Probe, +Bound, -Belief
             counterexample/2,           % +Inquiry, -Found
             claim_verdict/2             % +Inquiry, -Verdict
@@ -48,8 +47,6 @@ widest(Inquiry, Side, Subset, Widest) :-
     ;   widest(Inquiry, Side, Wider, Widest)
     ).
 
-%!  subset_bound(+Inquiry, +Side, +Subset, -Bound) is det.
-%
 %   Bound is the `lower` or `upper` end of the query's range in Subset, which
 %   must allow its condition.
 

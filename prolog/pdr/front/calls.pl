@@ -1,5 +1,6 @@
 :- module(pdr_calls,
           [ options_theory/3,           % +Module, +Options, -Theory
+            options_semantics/4,        % +Options, +Theory, +Evidence, -Under
             own_theory/2,               % +Source, -Theory
             asked/8                     % +Module, +Form, +Want, ?Query, ?Evidence, +Options, -Given, -Answer
           ]).
@@ -49,6 +50,18 @@ known_option(Option) :-
     ;   domain_error(pdr_option, Option)
     ).
 
+%!  options_semantics(+Options, +Theory, +Evidence, -Under) is nondet.
+%
+%   An unbound under/1 enumerates the semantics that apply to the checked Evidence.
+
+options_semantics(Options, Theory, Evidence, Under) :-
+    option(under(Under), Options, default),
+    (   var(Under)
+    ->  applicable_semantics(Theory, Evidence, Names),
+        member(Under, Names)
+    ;   true
+    ).
+
 %!  own_theory(+Source, -Theory) is det.
 %
 %   Theory lives until nothing refers to it. The garbage collector sees only a
@@ -79,12 +92,7 @@ asked(Module, Form, Want, Query, Evidence, Options, Given, Answer) :-
     case_instance(Evidence, Store),
     checked_form(Form, Query, Store, Question),
     checked_belief(Evidence, Store, Given),
-    option(under(Under), Options, default),
-    (   var(Under)
-    ->  applicable_semantics(Theory, Given, Names),
-        member(Under, Names)
-    ;   true
-    ),
+    options_semantics(Options, Theory, Given, Under),
     option(time_limit(Seconds), Options, none),
     (   ( memberchk(notes(_), Options) ; Want == why )
     ->  Scope = all

@@ -131,11 +131,11 @@ handle(review, [Theory, Limit], Texts) :-
     maplist(arg(2), Notes, Texts).
 handle(refuse_evidence, [Text], _) :-
     throw(error(pdr_impossible_evidence(Text), _)).
-handle(ask, [Theory, Form, Want, QueryText, GivenText, Under, Limit], Reply) :-
+handle(ask, [Theory, Form, Want, Scope, QueryText, GivenText, Under, Limit], Reply) :-
     read_question(Theory, Form, QueryText, Question),
     read_evidence(Theory, GivenText, Given),
     optional(Limit, Seconds),
-    answer(Theory, Question, Given, _{under: Under, seconds: Seconds, want: Want, notes: all}, Semantics, Answer),
+    answer(Theory, Question, Given, _{under: Under, seconds: Seconds, want: Want, notes: Scope}, Semantics, Answer),
     answer_reply(Question, Given, Semantics, Answer, Reply).
 
 timed(Limit, Goal) :-

@@ -3,7 +3,6 @@
             checked_conditional/3,      % +Term, +Store, -Conditional
             checked_belief/3,           % +Term, +Store, -Belief
             checked_constraint/4,       % +Conditional, +Bounds, +Store, -Constraint
-            semantics_name/1,           % ?Name
             checked_semantics/1,        % +Name
             finite_term/1,              % +Term
             ground_constraint/4,        % +Conditional, +Bounds, +Store, -Constraint
@@ -35,24 +34,14 @@ conjuncts of a belief are joined into one constraint, which comes first.
 
 :- set_prolog_flag(optimise, true).
 
-%!  semantics_name(?Name) is nondet.
-
-semantics_name(zero).
-semantics_name(one).
-semantics_name(z).
-semantics_name(lex).
-semantics_name(w).
-semantics_name(ce).
-semantics_name(bayes).
-
 %!  checked_semantics(+Name) is det.
 
 checked_semantics(Name) :-
+    Names = [zero, one, z, lex, w, ce, bayes],
     (   atom(Name),
-        semantics_name(Name)
+        memberchk(Name, Names)
     ->  true
-    ;   findall(Known, semantics_name(Known), Names),
-        mistake(unknown_semantics(Name, Names))
+    ;   mistake(unknown_semantics(Name, Names))
     ).
 
 %!  checked_question(+Term, +Store, -Question) is det.

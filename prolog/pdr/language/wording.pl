@@ -243,7 +243,7 @@ words(unknown_case(Name, Near), ["there is no case ", t(Name)], Hint) :-
     suggestion(Near, ["declare it: case(", t(Name), ", Evidence)"], Hint).
 words(case_cycle(Name), ["the case ", t(Name), " is defined through itself"], "write its evidence out").
 words(unknown_semantics(Name, Names), [t(Name), " is not a semantics"],
-      ["choose ", either(Names), "; evidence of several parts needs brackets: query(a, (b, c))"]).
+      ["choose ", either(Names), "; in a query fact, evidence of several parts needs brackets: query(a, (b, c))"]).
 
 		 /*******************************
 		 *        FACTS AND RULES       *

@@ -3,12 +3,12 @@
             marginal_results/6          % +Theory, +Evidence, +Under, +Seconds, -Semantics, -Results
           ]).
 :- use_module(library(apply)).
-:- use_module(library(lists)).
 :- use_module(library(option)).
 :- use_module(library(pairs)).
 :- use_module('../answer').
 :- use_module('../core/bridge').
 :- use_module('../core/theory').
+:- use_module('../front/calls').
 :- use_module('../language/syntax').
 :- use_module(wire).
 
@@ -21,12 +21,7 @@
 marginal_terms(Theory, Evidence, Options, Marginals) :-
     Theory = theory(Store),
     checked_belief(Evidence, Store, Given),
-    option(under(Under), Options, default),
-    (   var(Under)
-    ->  applicable_semantics(Theory, Given, Names),
-        member(Under, Names)
-    ;   true
-    ),
+    options_semantics(Options, Theory, Given, Under),
     option(notes([]), Options, []),
     option(time_limit(Seconds), Options, none),
     marginal_results(Theory, Given, Under, Seconds, _, Results),

@@ -1,6 +1,5 @@
 :- module(pdr_citation,
           [ cited/3,                    % +Theory, +Id, -Text
-            fact_citation/2,            % +Fact, -Text
             place_text/2,               % +Place, -Text
             fact_record/3               % +Theory, +Id, -Record
           ]).
@@ -11,13 +10,9 @@
 /** <module> Naming a fact, with where it stands */
 
 %!  cited(+Theory, +Id, -Text:string) is det.
-%!  fact_citation(+Fact, -Text:string) is det.
 
 cited(Theory, Id, Text) :-
-    theory_fact(Theory, Id, Fact),
-    fact_citation(Fact, Text).
-
-fact_citation(fact(Body, Place), Text) :-
+    theory_fact(Theory, Id, fact(Body, Place)),
     fact_text(Body, Written),
     (   place_text(Place, Where)
     ->  format(string(Text), "~s (~s)", [Written, Where])

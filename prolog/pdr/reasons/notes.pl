@@ -4,6 +4,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../core/store').
 :- use_module('../core/theory').
 :- use_module('../language/printer').
 :- use_module(pitfalls).
@@ -44,13 +45,20 @@ unknown_notes(Unknown, Theory, Notes) :-
     ;   First = Unknown,
         More = []
     ),
-    maplist(unknown_note(Known), First, Each),
+    maplist(unknown_note(Theory, Known), First, Each),
     append(Each, More, Notes).
 
-unknown_note(Known, Proposition, note(unknown_proposition, Text)) :-
+unknown_note(Theory, Known, Proposition, note(unknown_proposition, Text)) :-
     formula_text(atom(Proposition), Name),
-    (   nearest(Proposition, Known, [Near|_])
+    (   meant(Theory, Known, Proposition, Near)
     ->  formula_text(atom(Near), NearName),
         format(string(Text), "the theory does not mention ~s; did you mean ~s?", [Name, NearName])
     ;   format(string(Text), "the theory does not mention ~s, so it knows nothing about it", [Name])
     ).
+
+meant(theory(Store), _, Name, case(Name)) :-
+    stored(Store, case(Name), _).
+meant(_, Known, Value, Variable = Value) :-
+    memberchk(Variable = Value, Known).
+meant(_, Known, Proposition, Near) :-
+    nearest(Proposition, Known, [Near|_]).

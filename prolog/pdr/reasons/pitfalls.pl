@@ -10,6 +10,7 @@
 :- use_module('../core/theory').
 :- use_module('../entailment').
 :- use_module('../inquiry').
+:- use_module('../priority').
 :- use_module('../question').
 :- use_module('../search/conflict').
 :- use_module('../search/slice').
@@ -33,33 +34,47 @@ Looking costs a fraction of the answer, since only the focus of the slice is
 searched, and the dearer searches only where that is small.
 */
 
+most_defaults(claim, 100).
 most_defaults(impossible_condition, 100).
 most_defaults(settled_conflict, 24).
 most_observations(12).
 
 %!  pitfalls(+Posed, +Inquiry, +Finding, -Pitfalls) is det.
+%
+%   A claim about one conditional has the pitfalls of that conditional's interval,
+%   unless it is the classical claim that something is certain.
 
+pitfalls(Posed, _, _, []) :-
+    get_dict(under, Posed, zero),
+    !.
 pitfalls(Posed, Inquiry, range(Lower, Upper), Pitfalls) :-
-    \+ get_dict(under, Posed, zero),
     !,
     (   observation(Posed, Inquiry, Lower, Upper, Pitfall)
     ->  Pitfalls = [Pitfall]
     ;   convlist(found(Posed, Inquiry, Lower, Upper), [impossible_condition, clipped, settled_conflict], Pitfalls)
     ).
 pitfalls(Posed, Inquiry, empty(impossible_condition), [Pitfall]) :-
-    \+ get_dict(under, Posed, zero),
     chosen(Inquiry, [], true, Subset),
     found(Posed, Inquiry, 1-Subset, 0-Subset, impossible_condition, Pitfall),
     !.
+pitfalls(Posed, Inquiry, verdict(_), Pitfalls) :-
+    _{theory: Theory, question: claim(prob(Psi, Phi, Least, _)), given: Given, under: Under} :< Posed,
+    Least < 1,
+    worth_looking(claim, Inquiry),
+    !,
+    posed(Theory, conditional(Psi, Phi), Given, Under, Plain),
+    with_posed(Plain, sliced, Again, ( tight_range(Again, Range), pitfalls(Plain, Again, Range, Pitfalls) )).
 pitfalls(_, _, _, []).
 
 found(Posed, Inquiry, Lower, Upper, Kind, Pitfall) :-
-    Inquiry = inquiry(_, _, Space, _),
+    worth_looking(Kind, Inquiry),
+    pitfall(Kind, Posed, Inquiry, Lower, Upper, Pitfall).
+
+worth_looking(Kind, inquiry(_, _, Space, _)) :-
     space_defaults(Space, Defaults),
     length(Defaults, Count),
     Count > 0,
-    \+ ( most_defaults(Kind, Most), Count > Most ),
-    pitfall(Kind, Posed, Inquiry, Lower, Upper, Pitfall).
+    \+ ( most_defaults(Kind, Most), Count > Most ).
 
 pitfall(impossible_condition, _, Inquiry, _-Subset, _, Pitfall) :-
     impossible_condition(Inquiry, Subset, Pitfall).
@@ -190,12 +205,11 @@ strictly_implies(Theory, Premise, Conclusion) :-
 settled_conflict(Inquiry, Lower-subset(Kept, _), Upper-_, settled_conflict(Winner, Loser, Low, High)) :-
     ( Lower > 0 ; Upper < 1 ),
     !,
-    Inquiry = inquiry(_, _, Space, _),
+    Inquiry = inquiry(Theory, slice(Probe, _, _, _), Space, _),
     space_defaults(Space, Defaults),
     Kept \== Defaults,
     inquiry_under(Inquiry, ce, Cautious),
     \+ single_choice(Cautious),
-    Inquiry = inquiry(_, slice(Probe, _, _, _), _, _),
     beyond(lower, Probe, Lower, Below),
     beyond(upper, Probe, Upper, Above),
     junction(or, [Below, Above], Outside),
@@ -205,5 +219,7 @@ settled_conflict(Inquiry, Lower-subset(Kept, _), Upper-_, settled_conflict(Winne
     space_conflict(Space, minimal, [Loser|Kept], Core),
     member(Winner, Core),
     \+ ord_memberchk(Winner, Other),
+    always_below(Theory, Winner, Outranked),
+    \+ ord_memberchk(Loser, Outranked),
     !,
     tight_range(Cautious, range(Low-_, High-_)).

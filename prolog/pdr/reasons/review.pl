@@ -162,7 +162,9 @@ uncertain(rule(_, _, Lower, Upper)) :-
     Upper > 0.
 
 certain(Formulas, prob(Formula, true, 1, 1)) :-
-    checked_conjunction(Formulas, Formula).
+    checked_conjuncts(and(Formulas), Repeated),
+    list_to_set(Repeated, Parts),
+    checked_conjunction(Parts, Formula).
 
 %   Two defaults that agree, and a third that conflicts with both.
 
