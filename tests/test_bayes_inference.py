@@ -268,6 +268,13 @@ def test_a_million_combinations_of_vertices_are_exact_and_far_more_are_refused()
         posterior(network, 1, ("and", list(range(3, 31, 2))))
 
 
+def test_one_row_may_have_most_of_a_million_vertices():
+    rows = [(a, "true", F(1, 100), F(1, 8)) for a in range(1, 22)]
+    network = from_rows([Variable("x", [*map(str, range(21))])], rows)
+    assert len(network.tables[0].boxes[0].vertices()) == 21 * math.comb(20, 6) > 800_000
+    assert posterior(network, ("or", list(range(1, 16)))) == pytest.approx((1 - 6 / 8, 1 - 6 / 100))
+
+
 def test_a_row_with_too_many_vertices_is_refused():
     network = from_rows([Variable("x", [*map(str, range(40))])], [(a, "true", F(0), F(1, 20)) for a in range(1, 41)])
     with pytest.raises(LimitExceeded, match="too many vertices"):

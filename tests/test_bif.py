@@ -145,3 +145,8 @@ def test_prolog_reads_the_facts_as_the_same_network(tmp_path):
     ]
     for again, table in zip(from_rows(network.variables, rows).values, network.values, strict=True):
         np.testing.assert_allclose(again, table)
+
+
+def test_typographic_quotes_are_quotes():
+    source = "variable Sky { type discrete [2] { \u201cvery dry\u201d, wet }; } probability (Sky) { table 0.5, 0.5; }"
+    assert list(read_network(source).variables[0].states) == ["very dry", "wet"]

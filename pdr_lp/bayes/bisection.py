@@ -29,7 +29,7 @@ _REGION_OVERHEAD = 500  # What looking at a region costs, in corners.
 
 def _too_hard() -> LimitExceeded:
     return LimitExceeded(
-        "the bounds cannot be found exactly, as too many interval rows bear on the uncertain evidence",
+        "the bounds cannot be found exactly: the interval rows under this uncertain evidence need too long a search",
         hint="make the evidence certain, or give some of these rows single probabilities",
     )
 

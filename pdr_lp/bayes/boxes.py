@@ -6,7 +6,6 @@ import math
 import random
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from pdr_lp.bayes.elimination import Array
 from pdr_lp.budget import tick
 from pdr_lp.errors import LimitExceeded
 
-MAX_SEARCH = 2**20  # Steps of the search for one row's vertices: some 100,000 vertices.
+MAX_ENTRIES = 2**26  # In the list of one distribution's vertices: their number times its states.
 
 
 class Box(NamedTuple):
@@ -63,34 +62,35 @@ class Box(NamedTuple):
         """One row for each vertex: every state is at a bound, but for at most one, which takes the rest."""
         widths = [high - low for low, high in zip(self.lower, self.upper, strict=True)]
         wide = sorted((state for state, width in enumerate(widths) if width), key=lambda state: -widths[state])
-        room = [*accumulate((widths[state] for state in reversed(wide)), initial=0)][::-1]
-        found: list[list[float]] = []
-        # An entry holds the next position, the mass to hand out, the states at their upper bound, and the free state.
-        waiting: list[tuple[int, int, tuple[int, ...], int | None]] = [(0, self.whole - sum(self.lower), (), None)]
-        for step in range(MAX_SEARCH):
-            if not waiting:
-                return np.array(found)
-            if not step % 1024:
-                tick()
-            position, spare, raised, free = waiting.pop()
-            if free is None and not 0 <= spare <= room[position]:
-                continue
-            if free is not None and not 0 < spare < room[position] + widths[free]:
-                continue
-            if position < len(wide) and spare:
-                state = wide[position]
-                waiting.append((position + 1, spare, raised, free))
-                waiting.append((position + 1, spare - widths[state], (*raised, state), free))
-                if free is None:
-                    waiting.append((position + 1, spare, raised, state))
-                continue
-            point = self.lower.copy()
-            for state in raised:
-                point[state] = self.upper[state]
-            if free is not None:
-                point[free] += spare
-            found.append([part / self.whole for part in point])
-        raise LimitExceeded(
-            f"the intervals for {len(wide)} values of one variable have too many vertices to list",
-            hint="give some of the values a single probability",
-        )
+        kind, room = np.int64 if self.whole * len(widths) < 2**53 else object, sum(widths)
+        slack = np.array([*widths, 0], kind)
+        # A partial vertex has some mass to hand out, and the state that will take the rest, or -1 if it has none yet.
+        spare, free = np.array([self.whole - sum(self.lower)], kind), np.array([-1])
+        steps = []
+        for state in wide:
+            tick()
+            room -= widths[state]
+            count, unfilled = len(spare), (free < 0).nonzero()[0]
+            # The state stays low, goes to its upper bound, or takes the rest.
+            source = np.concatenate([np.arange(2 * count) % count, unfilled])
+            spare, free = spare[source], free[source]
+            spare[count : 2 * count] -= widths[state]
+            free[2 * count :] = state
+            strict, most = free >= 0, slack[free] + room
+            alive = ((spare >= strict) & (spare + strict <= most)).nonzero()[0]
+            if len(alive) * len(widths) > MAX_ENTRIES:
+                raise LimitExceeded(
+                    f"the intervals for {len(wide)} values of one variable have too many vertices to list: "
+                    f"over {MAX_ENTRIES // len(widths):,}",
+                    hint="give some of the values a single probability",
+                )
+            spare, free = spare[alive], free[alive]
+            steps.append((state, source[alive].astype(np.int32), alive // count == 1))
+        points = np.tile([low / self.whole for low in self.lower], (len(spare), 1))
+        origins = np.arange(len(spare))
+        for state, sources, raised in reversed(steps):
+            points[raised[origins], state] = self.upper[state] / self.whole
+            origins = sources[origins]
+        between = (free >= 0).nonzero()[0]
+        points[between, free[between]] = (np.array(self.lower, kind)[free[between]] + spare[between]) / self.whole
+        return points

@@ -68,35 +68,40 @@ def extreme_networks(
     """
     scopes, tables = circuit.factors(members)
     plan = circuit.network.plan(scopes, tables, keep)
-    outer = sorted(_choices(circuit, members, varying, repeats), key=lambda choice: -len(choice.vertices))
-    room = _CHUNK_ENTRIES // max(plan.sizes)
-    axes: dict[int, int] = {}
-    for slot in {choice.slot for choice in outer}:
+    choices = sorted(_choices(circuit, members, varying, repeats), key=lambda choice: -len(choice.vertices))
+    room = max(1, _CHUNK_ENTRIES // max(plan.sizes))
+    for slot in {choice.slot for choice in choices}:
         tables[slot] = np.array(tables[slot])[..., None]
-    looped = []
-    for choice in outer:
-        count = len(choice.vertices)
-        if count > room:
-            looped.append(choice)
-            continue
-        room //= count
-        before = tables[choice.slot].shape[-1]
-        tables[choice.slot] = np.tile(tables[choice.slot], count)
-        tables[choice.slot][choice.position] = np.repeat(choice.vertices.T, before, axis=-1)
-        axes[choice.slot] = CASE - 1 - choice.slot
-    views = tables.copy()
-    for slot in {choice.slot for choice in outer}:
-        if slot in axes:
-            scopes[slot] += (axes[slot],)
+    # A row's vertices lie side by side in its table as far as there is room. The others take their turn in slices.
+    layout = []
+    for slot, _, vertices in choices:
+        width = min(len(vertices), room)
+        room //= width
+        layout.append((width, tables[slot].shape[-1]))
+        tables[slot] = np.tile(tables[slot], width)
+    turns = []
+    for (slot, position, vertices), (width, before) in zip(choices, layout, strict=True):
+        row = tables[slot][position]
+        target = row.reshape(*row.shape[:-1], -1, width, before)
+        starts = [min(start, len(vertices) - width) for start in range(0, len(vertices), width)]
+        slices = [vertices[start : start + width].T[..., None, :, None] for start in starts]
+        target[...] = slices[0]
+        if len(slices) > 1:
+            turns.append([(target, each) for each in slices])
+    axes, views = [], tables.copy()
+    for slot in sorted({choice.slot for choice in choices}):
+        if tables[slot].shape[-1] > 1:
+            axes.append(CASE - 1 - slot)
+            scopes[slot] += (axes[-1],)
         else:
             views[slot] = tables[slot][..., 0]
-    plan = circuit.network.plan(scopes, views, (*axes.values(), *keep))
-    if looped and plan.work * math.prod(len(choice.vertices) for choice in looped) > MAX_TOTAL_WORK:
+    plan = circuit.network.plan(scopes, views, (*axes, *keep))
+    if turns and plan.work * math.prod(map(len, turns)) > MAX_TOTAL_WORK:
         raise _too_many(f"need more than {MAX_TOTAL_WORK:,} multiplications in a network of this size")
-    for vertices in product(*[choice.vertices[..., None] for choice in looped]):
+    for turn in product(*turns):
         tick()
-        for choice, vertex in zip(looped, vertices, strict=True):
-            tables[choice.slot][choice.position] = vertex
+        for target, values in turn:
+            target[...] = values
         yield plan, views
 
 

@@ -55,6 +55,8 @@ class _Block(NamedTuple):
 
 def read_network(text: str, file: str | None = None) -> Network:
     """The network that `text` describes, with its variables in the order of their declarations."""
+    if '"' not in text:
+        text = text.replace("\u201c", '"').replace("\u201d", '"')
     return _Tables(_Parser(text, file)).network()
 
 
