@@ -40,14 +40,14 @@ def orderly_interrupts(terminable: bool = False) -> Iterator[None]:
     """Let Ctrl-C take effect only at a tick, or at the end. A second one takes effect at once.
 
     Raised just anywhere, it can be dropped in a finaliser, garbled inside janus, or leave a module half loaded.
-    With `terminable`, SIGTERM counts as Ctrl-C. A handler that the program has set for itself stays in place.
+    With `terminable`, SIGTERM and SIGHUP count as Ctrl-C. A handler that the program has set itself stays in place.
     """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     standard: dict[int, Any] = {signal.SIGINT: signal.default_int_handler}
     if terminable:
-        standard[signal.SIGTERM] = signal.SIG_DFL
+        standard |= {each: signal.SIG_DFL for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")}
     taken = [number for number, handler in standard.items() if signal.getsignal(number) is handler]
 
     def note(*_: object) -> None:

@@ -22,9 +22,9 @@ def atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """
     given = Path(path)
     try:
-        if given.exists() and not given.is_file():
-            # A device or a pipe must not be replaced by a file.
-            with given.open("wb") as file:
+        if given.exists() and (not given.is_file() or given.parent in (Path("/dev"), Path("/dev/fd"))):
+            # A device or a pipe must not be replaced, nor the file that /dev/stdout has been sent to.
+            with given.open("ab") as file:
                 yield file
         else:
             with _replacing(Path(os.path.realpath(given))) as file:

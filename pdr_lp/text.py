@@ -42,10 +42,12 @@ def open_text(path: str | os.PathLike[str], limit: int | None = None) -> Iterato
             data = _opened(name, stack, limit)
             encoding = _encoding(name, data, limit)
             data.seek(0)
-            yield stack.enter_context(io.TextIOWrapper(data, encoding))
-    except UnicodeDecodeError as error:
-        cause = f"the file is not {error.encoding} throughout: it has the byte 0x{error.object[error.start]:02X}"
-        raise InputError(cause, name, hint="save it as UTF-8") from None
+            try:
+                yield stack.enter_context(io.TextIOWrapper(data, encoding))
+            except UnicodeDecodeError as error:
+                cause = f"the file is not {encoding} throughout: it has the byte 0x{error.object[error.start]:02X}"
+                line = _line_at(data, data.tell() - len(error.object) + error.start)
+                raise InputError(cause, name, line, hint="save it as UTF-8") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"the file is not a whole gzip file: {error}", name) from None
 
@@ -87,9 +89,16 @@ def _encoding(name: str, data: IO[bytes], limit: int | None) -> str:
     encoding = chardet.detect(sample + data.read(_BLOCK), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(
-            "this is not a text file", name, hint="save it as plain text; a gzipped file's name ends in .gz"
+            "this is not a text file",
+            name,
+            hint="save it as plain text, or a spreadsheet as CSV; a gzipped file's name ends in .gz",
         )
     return encoding
+
+
+def _line_at(data: IO[bytes], offset: int) -> int:
+    data.seek(0)
+    return 1 + sum(data.read(min(_BLOCK, offset - start)).count(b"\n") for start in range(0, offset, _BLOCK))
 
 
 def _too_large(name: str, limit: int) -> LimitExceeded:

@@ -182,8 +182,11 @@ def retract(session: Session, argument: Part) -> None:
         texts = {fact.text for fact in _chosen(session, argument)}
         facts = [fact for fact in session.state.facts if fact.text in texts]
         what = facts[0].text if len(texts) == 1 else counted(len(facts), "fact")
+        before = session.state.facts
         _retract_to(session, document.without(facts, session.state.theory), what)
-        _show(session, "retracted", facts)
+        # Facts that rules made from these have gone too.
+        left = {fact.text for fact in session.state.facts}
+        _show(session, "retracted", [fact for fact in before if fact.text in texts or fact.text not in left])
         if len(session.document.hidden) > len(document.hidden):
             session.display.notes(["its rule or included file stays, so this can be saved only under a new name"])
     settle(session)

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import subprocess
 import sys
 
 import pexpect
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from pdr_lp import InputError, LimitExceeded, PdrError
 from pdr_lp.batch import sheets
 from pdr_lp.cli.batch import command
-from tests.places import EXAMPLES
+from tests.places import EXAMPLES, PDR, pdr
 
 PENGUINS = str(EXAMPLES / "penguins.pl")
 CLEAN = "name,bird,penguin\nJosé Müller,yes,no\nPingu,,yes\n"
@@ -151,6 +152,7 @@ def test_any_file_gives_a_table_or_an_error(batch, pieces):
         ("name,species\nTux,penguin\nRobin,robin\n", [], r"no column names .* 'name', 'species'"),
         ("Title\nbird,Bird\nyes,no\n", [], r"cases.csv:2: the columns 'bird' and 'Bird' both name bird"),
         ("bird,fly_lower\nyes,1\n", [], "already has a column 'fly_lower'"),
+        ("name,seen,kind\nTux,no,penguin\nBo,yes,no\n", [], r"no column names .* 'name', 'seen', 'kind'"),
         (CLEAN, ["--observed", "legs"], "no column 'legs' to observe"),
         (CLEAN, ["--observed", "name"], "'name' names nothing"),
         (CLEAN, ["--query", "fly,"], "query"),
@@ -177,6 +179,39 @@ def test_a_prefix_lets_a_table_be_answered_again_in_place(tmp_path):
     header, _, pingu = table.read_text("utf-8").splitlines()
     assert header.endswith("note,z_legs_lower,z_legs_upper,z_note")
     assert pingu.startswith("Pingu,,yes,0,0.05,,0,1,")
+
+
+def test_neither_the_theory_nor_a_title_is_written_over(tmp_path):
+    (theory := tmp_path / "theory.pl").write_text("default(fly | bird).")
+    (table := tmp_path / "cases.csv").write_text("Counted in May\nbird,id\nyes,1\n")
+    for output, status, said in ((theory, 2, "names the theory"), (table, 1, "above the header would be lost")):
+        before = output.read_text()
+        assert said in pdr("batch", theory, table, "--query", "fly", "-o", output, status=status).stderr
+        assert output.read_text() == before
+
+
+def test_output_named_gz_is_gzipped(batch, tmp_path):
+    batch(CLEAN, "-o", tmp_path / "out.csv.gz")
+    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).decode() == ANSWERED
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout", "/dev/fd/1"])
+def test_standard_output_by_name_is_added_to_and_not_replaced(tmp_path, output):
+    (log := tmp_path / "log").write_text("old\n")
+    with log.open("ab") as stream:
+        arguments = ["batch", PENGUINS, "-", "--query", "fly", "-o", output]
+        subprocess.run([*PDR, *arguments], input=CLEAN.encode(), stdout=stream, check=True, timeout=120)
+    assert log.read_text("utf-8") == "old\n" + ANSWERED
+
+
+def test_a_column_may_be_a_question_and_a_near_miss_is_pointed_out(batch):
+    result = batch("Bird?,Pengiun,id\nyes,no,1\n")
+    assert rows(result)[0][3:5] == ["0.9", "0.95"]
+    assert "Pengiun (did you mean penguin?), id\n" in result.stderr
+
+
+def test_a_semicolon_does_not_start_a_formula(batch):
+    assert rows(batch('id,bird\n"a;=1+1;-2; b",yes\n'))[0][0] == "a;'=1+1;-2; b"
 
 
 def test_values_may_follow_one_option_or_several(batch):

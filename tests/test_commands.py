@@ -19,6 +19,7 @@ def folder(tmp_path):
     (tmp_path / "asked.clq").write_text("(!f|p),\n(Has-Wings|p),\n(f|p,!p)")
     (tmp_path / "clash.pl").write_text("default(a | b, 0.7).\ndefault(c).\ndefault(a | b, 0.2).\n")
     (tmp_path / "typo.pl").write_text("strict(a).\ndefault(a | b, [90, 95]).\n")
+    (tmp_path / "unfit.pl").write_text("default(a | b).\nquery(a, prob(b, 0.5), zero).\n")
     return tmp_path
 
 
@@ -76,6 +77,10 @@ def test_notes_go_to_standard_error():
         (["ask", "missing.pl", "a"], 1, "missing.pl: cannot read the file"),
         (["ask", "birds.cl"], 1, "there is nothing to ask"),
         (["ask", "clash.pl", "a"], 1, r"inconsistent.*\n  clash\.pl:1: .*\n  clash\.pl:3: "),
+        (["ask", "unfit.pl"], 1, r"unfit\.pl:2: .*must be certain"),
+        (["ask", "unfit.pl", "a given b"], 1, "--given"),
+        (["ask", "unfit.pl", "a", "--given", "b = yes"], 1, r"written b or \\\+ b"),
+        (["ask", "unfit.pl", "age = <5"], 1, "put it in quotes"),
         (["check", "clash.pl"], 1, "no z-partition"),
         (["convert", "clash.pl"], 1, "only .cl and .bif"),
         (["ask", "birds.cl", "f", "--under", "best"], 2, "'best' is not one of"),

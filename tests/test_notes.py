@@ -77,6 +77,8 @@ def test_the_papers_plain_cases_get_no_advice(case):
         ("default(a | b).\ndefault(a | b, [1, 1]).", ":2.* repeats an earlier default"),
         ("default(a | b, [0, 1]).", "says nothing"),
         ("default(fly | bird). strict(bird | penguin). default(swim | pengiun).", "did you mean penguin"),
+        ("default(late | overseas). case(parcel, oversaes).", "did you mean overseas"),
+        ("variable(sky, [sun, rain]). default(late | rain, 0.2).", "nothing to do with sky = rain"),
     ],
 )
 def test_check_finds_the_same_without_a_query(text, expected):

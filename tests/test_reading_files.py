@@ -57,7 +57,7 @@ def test_a_gzipped_file_is_read_by_its_inner_extension(saved):
         (gzip.compress(TEXT.encode(), mtime=0), "zipped.pl", "not a text file"),
         (gzip.compress(TEXT.encode(), mtime=0)[:-9], "cut.pl.gz", "gzip"),
         (TEXT.encode(), "plain.pl.gz", "gzip"),
-        (TEXT.encode() + b"\n" * 200_000 + b"\xe9\n", "mixed.pl", "0xE9"),
+        (TEXT.encode() + b"\n" * 200_000 + b"\xe9\n", "mixed.pl", ":200003: .*0xE9"),
     ],
     ids=["binary", "cut short", "not gzipped", "two encodings"],
 )

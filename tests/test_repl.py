@@ -152,6 +152,11 @@ def test_a_declaration_in_use_is_not_retracted(run):
     assert "[0.2, 0.2]" in run("bad given job = none.")
 
 
+def test_a_retraction_lists_what_rules_had_made_from_the_fact(run):
+    run("default(a | c, 0.5).\ndefault(b | X, 0.2) :- default(a | X, _).")
+    assert "retracted 2 facts" in run(":retract default(a | c)")
+
+
 def test_a_percentage_does_not_take_the_next_line_along(run):
     output = run("default(c | b, 95%).\ndefault(a | b, 0.5% as a rule (roughly)\n).\na given b.", 1)
     assert "not 95%" in output

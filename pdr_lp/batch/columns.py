@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -38,6 +39,16 @@ class _Names(Generic[T]):
 
     def find(self, name: str) -> list[T]:
         return next((found for spelling, index in self._indexes if (found := index.get(spelling(name)))), [])
+
+    def nearest(self, name: str) -> T | None:
+        """The thing whose loosest spelling is most like that of `name`, if any is."""
+        spelling, index = self._indexes[-1]
+        near = get_close_matches(str(spelling(name))[:100], [key for key in index if isinstance(key, str)], 1, 0.8)
+        return index[near[0]][0] if near else None
+
+
+def _heading(column: str) -> str:
+    return cells.loose(column).rstrip("?:")
 
 
 class Proposition:
@@ -89,7 +100,8 @@ class Vocabulary:
             if variable is not None and state is not None:
                 variables[variable].append((state, proposition))
         self.subjects[:0] = [Variable(name, states) for name, states in variables.items()]
-        self.find = _Names([(each.name, each) for each in self.subjects], cells.plain, cells.loose).find
+        names = _Names([(each.name, each) for each in self.subjects], cells.plain, _heading)
+        self.find, self.nearest = names.find, names.nearest
 
     def subject(self, column: str) -> Subject | None:
         found = self.find(column)

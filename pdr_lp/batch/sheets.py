@@ -21,6 +21,7 @@ HEADER_LINES = 100
 _SEPARATORS = "\t,;|"
 _FENCE = ["```"]  # ends a table that was copied from Markdown
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@\uff0d\uff0b\uff1d\uff20]")
+_AFTER_SEMICOLON = re.compile(r"(?<=;)[-+=@][^;]*")
 _HARMLESS = re.compile(r"\s*[-+](?:[$€£]? ?[.,]?\d[\d.,'\s]*(?:[eE][-+]?\d+ ?)?[%$€£]?)?\s*")
 
 
@@ -73,7 +74,13 @@ class Sheet:
 
 def defused(cells: Iterable[str]) -> list[str]:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. A signed number stays a number."""
-    return [f"'{cell}" if cell and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell for cell in cells]
+    return [_defused(cell) if cell else cell for cell in cells]
+
+
+def _defused(cell: str) -> str:
+    safe = f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+    # Where commas are decimal, a spreadsheet starts a new cell at each semicolon.
+    return _AFTER_SEMICOLON.sub(lambda match: _defused(match[0]), safe) if ";" in safe else safe
 
 
 def _lines(file: TextIO, name: str) -> Iterator[str]:
@@ -129,17 +136,18 @@ def _header(records: Iterable[Record], vocabulary: Vocabulary) -> tuple[int, int
     """The header, after the counts of its known and of its filled cells."""
     subjects: dict[int, Subject] = {}
     most, best = 0, Record(0, [])
-    widest, stands_out = 0, False
+    widest, above, stands_out, doubtful = 0, 0, False, False
     for record in records:
         if any(_is_readable(subjects[place], cell) for place, cell in enumerate(record.cells) if place in subjects):
-            return len(subjects), most, best
+            return 0 if doubtful else len(subjects), most, best
         filled = [(place, cell) for place, cell in enumerate(record.cells) if cell.strip()]
         if len(filled) > most or len(filled) == most == 1:
             named = {place: found[0] for place, cell in filled if (found := vocabulary.find(cell))}
             if len(named) >= max(1, len(subjects)) and (len(filled) > most or named == subjects):
                 subjects, most, best = named, len(filled), record
-                stands_out = most > widest
-        widest = max(widest, len(filled))
+                # One name, among other cells and right under a row as wide, may as well be a case that mentions it.
+                stands_out, doubtful = most > widest, len(named) == 1 < most <= above
+        widest, above = max(widest, len(filled)), len(filled)
     # With no cell under it that can be read, and no wider than a row above it, this is a case that mentions a name.
     return len(subjects) if stands_out else 0, most, best
 
@@ -157,4 +165,4 @@ def _no_header(name: str, top: Sequence[str], vocabulary: Vocabulary) -> InputEr
         return InputError("the table is empty", name, hint="it needs a header row, and then one row for each case")
     found = listed(repr(cell.strip()[:40]) for cell in re.split(f"[{_SEPARATORS}]", first))
     cause = f"no column names a proposition or variable of the theory; the table starts with {found}"
-    return InputError(cause, name, hint=vocabulary.sample())
+    return InputError(cause, name, hint=f"{vocabulary.sample()}; if that row is a title, put an empty row under it")

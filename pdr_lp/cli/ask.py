@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import click
@@ -57,7 +58,7 @@ def command(
     for each in classical or _asked(theory, file, query, given):
         for semantics in _semantics(theory, each, under, time_limit):
             ask = theory.why if why else theory.ask
-            with status_line():
+            with status_line(), _placed(each):
                 result = ask(each.query, each.given, semantics, time_limit)
             if classical:
                 result = _vacuously(result)
@@ -66,6 +67,17 @@ def command(
                 if note not in said:
                     said.add(note)
                     click.echo(f"note: {note}", err=True)
+
+
+@contextmanager
+def _placed(query: Query) -> Iterator[None]:
+    """A query fact that cannot be asked is named by its file and line."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is not None:
+            raise
+        raise InputError(error.cause, query.file, query.line, hint=error.hint) from None
 
 
 def _print_marginals(theory: Theory, given: str, under: str | None, as_json: bool, time_limit: float | None) -> None:

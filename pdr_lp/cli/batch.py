@@ -5,12 +5,15 @@ from __future__ import annotations
 import codecs
 import csv
 import errno
+import gzip
 import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import BinaryIO, TextIO
+from os.path import isfile
+from pathlib import Path
+from typing import BinaryIO, TextIO, cast
 
 import click
 
@@ -24,6 +27,8 @@ from pdr_lp.cli import options
 from pdr_lp.files import atomically
 from pdr_lp.progress import status_line
 from pdr_lp.text import open_text
+
+_MOST_GUESSES = 50
 
 
 class _Command(click.Command):
@@ -78,6 +83,9 @@ def command(
     """
     if scheduler is not None and jobs > 1:
         raise click.UsageError("--jobs and --scheduler exclude each other")
+    cases, output = "/dev/stdin" if cases == "-" else cases, None if output in ("-", "/dev/stdout") else output
+    if _is_same(output, file):
+        raise click.UsageError("-o names the theory, which would be lost")
     if jobs > 1:
         # Each job has a core to itself, so the threads of BLAS would only get in each other's way.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -91,8 +99,10 @@ def command(
         lines = _line_count(text) if _shows_progress(output) else None
         sheet, added = Sheet(text, cases, survey.vocabulary), survey.added_columns(prefix)
         layout = _layout(sheet, cases, survey, observed, added)
+        if sheet.titles and _is_same(output, cases):
+            raise InputError("the text above the header would be lost", cases, 1, hint="give -o another file")
         stack.enter_context(orderly_interrupts(terminable=True))
-        binary = stack.enter_context(_standard_output() if output is None else atomically(output))
+        binary = stack.enter_context(_destination(output))
         advance = stack.enter_context(_progress_bar(lines))
         writer = csv.writer(codecs.getwriter("utf-8")(binary, "replace"), lineterminator="\n")
         writer.writerow(defused([*sheet.header, *added]))
@@ -119,13 +129,28 @@ def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], 
     if sheet.titles:
         click.echo(f"note: the header is on line {sheet.line}; the text above it is left out", err=True)
     if layout.passed:
-        names = ", ".join(name if name.isprintable() and name.strip() else repr(name) for name in layout.passed)
+        names = ", ".join(_passed(name, survey, layout) for name in layout.passed)
         click.echo(f"note: passed through, as the theory does not name them: {names}", err=True)
     return layout
 
 
+def _passed(column: str, survey: Survey, layout: Layout) -> str:
+    shown = column if column.isprintable() and column.strip() else repr(column)
+    near = survey.vocabulary.nearest(column) if len(layout.passed) <= _MOST_GUESSES else None
+    return shown if near is None or near in layout.columns else f"{shown} (did you mean {near.name}?)"
+
+
+def _is_same(output: str | None, source: str) -> bool:
+    return output is not None and all(map(isfile, (output, source))) and Path(output).samefile(source)
+
+
 @contextmanager
-def _standard_output() -> Iterator[BinaryIO]:
+def _destination(output: str | None) -> Iterator[BinaryIO]:
+    if output is not None:
+        with atomically(output) as file, ExitStack() as stack:
+            zipped = output.lower().endswith(".gz")
+            yield cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, file))) if zipped else file
+        return
     try:
         yield sys.stdout.buffer
     except OSError as error:

@@ -209,6 +209,9 @@ slip_here(Code-At, Marks, Previous, _, word(Word), At) :-
     \+ in_word(Previous),
     pairs_keys(Ahead, Rest),
     append(Ahead, _, Marks).
+slip_here(0'=-_, [0'\s-_|Marks], _, _, range_state, At) :-
+    next_word(Marks, Code-At),
+    memberchk(Code, `<>`).
 slip_here(0'!-At, [Next-_|_], _, _, character(!), At) :-
     integer(Next),
     ( code_type(Next, csymf) ; Next == 0'( ).
@@ -247,6 +250,7 @@ slip_here(stop-_, _, _, [Code-At|_], unclosed(Char), At) :-
 foreign_word(`not `, not).
 foreign_word(`and `, and).
 foreign_word(`or `, or).
+foreign_word(`given `, given).
 
 in_word(Code-_) :-
     integer(Code),

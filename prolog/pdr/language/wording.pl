@@ -122,6 +122,9 @@ slip(end_of_file, "the text ends inside a fact", "close its brackets and end it 
 slip(unclosed(Bracket), ["this ", Bracket, " is never closed"], "check that the brackets pair up").
 slip(unopened(Bracket), ["this ", Bracket, " closes no bracket of its kind"], "check that the brackets pair up").
 slip(capital_functor, "a name before ( starts with a capital", "write it in small letters, as in default(...)").
+slip(range_state, "a value starts with a comparison", "put it in quotes, as in age = '<5'").
+slip(word(given), "given is a keyword only in the REPL",
+     "pass the evidence apart: --given, given= or query(Query, Evidence)").
 slip(word(Word), [Word, " is not an operator of the language"], ["write ", Plain]) :-
     instead(Words, _, Plain),
     memberchk(Word, Words).
@@ -230,6 +233,9 @@ instead([<, >, =<, >=], 2, "bounds as in prob(a, [0.9, 1]), or a range as a stat
 		 *         DECLARATIONS         *
 		 *******************************/
 
+words(undeclared_variable(Name, Value, []), [t(Name), " is not a declared variable"],
+      ["a proposition is written ", t(Name), " or ", t(\+ Name), "; a variable needs a variable/2 fact"]) :-
+    memberchk(Value, [yes, no, true, false]).
 words(undeclared_variable(Name, Value, Near), [t(Name), " is not a declared variable"], Hint) :-
     suggestion(Near, ["declare its values: variable(", t(Name), ", [", t(Value), ", ...])"], Hint).
 words(undeclared_state(Name, Value, Near, Values), [t(Value), " is not a value of ", t(Name)], Hint) :-

@@ -1,5 +1,6 @@
 :- module(pdr_notes,
-          [ notes/5                     % +Scope, +Posed, +Inquiry, +Finding, -Notes
+          [ notes/5,                    % +Scope, +Posed, +Inquiry, +Finding, -Notes
+            meant/4                     % +Theory, +Known, +Unknown, -Near
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -55,6 +56,10 @@ unknown_note(Theory, Known, Proposition, note(unknown_proposition, Text)) :-
         format(string(Text), "the theory does not mention ~s; did you mean ~s?", [Name, NearName])
     ;   format(string(Text), "the theory does not mention ~s, so it knows nothing about it", [Name])
     ).
+
+%!  meant(+Theory, +Known:list, +Unknown, -Near) is nondet.
+%
+%   Near is what the writer of the Unknown proposition may have meant, the likeliest first.
 
 meant(theory(Store), _, Name, case(Name)) :-
     stored(Store, case(Name), _).

@@ -12,6 +12,7 @@
 :- use_module('../core/formula').
 :- use_module('../core/store').
 :- use_module('../core/theory').
+:- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/spelling').
 :- use_module('../search/slice').
@@ -19,6 +20,7 @@
 :- use_module(advice).
 :- use_module(citation).
 :- use_module(conjuncts).
+:- use_module(notes).
 :- use_module(pitfalls).
 
 /** <module> Suspicious facts, for `pdr check`
@@ -91,10 +93,26 @@ suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
     \+ ( member(Other-[_], Grouped), plain_name(Theory, Other, Near), Other > Atom ),
     cited(Theory, Id, Fact),
     format(string(Text), "~q appears only in ~s; did you mean ~q?", [Name, Fact, Near]).
+suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
+    theory_propositions(Theory, Known),
+    limit(200, numbered_fact(Theory, Id, case(_, Belief))),
+    theory_formulas(Theory, [Belief], _, Unknown),
+    member(Name-_, Unknown),
+    once(meant(Theory, Known, Name, Near)),
+    maplist(term_text, [Name, Near], [Written, Meant]),
+    cited(Theory, Id, Fact),
+    format(string(Text), "no rule mentions ~s of ~s; did you mean ~s?", [Written, Fact, Meant]).
+suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
+    Theory = theory(Store),
+    numbered_fact(Theory, _, variable(Variable, Values)),
+    member(Value, Values),
+    stored(Store, atom(Value), _),
+    maplist(term_text, [Value, Variable = Value], [Bare, Meant]),
+    format(string(Text), "~s by itself is a proposition that has nothing to do with ~s", [Bare, Meant]).
 suspicion(own_query, Theory, _, Note) :-
     theory_queries(Theory, Queries),
-    member(fact(query(Question, Given, Under), _), Queries),
-    noted(Theory, Question, Given, Under, _, Note).
+    limit(30, member(fact(query(Question, Given, Under), Place), Queries)),
+    placed(Place, noted(Theory, Question, Given, Under, _, Note)).
 suspicion(observation, Theory, Topics, Note) :-
     member(Test-Rules, Topics),
     include(uncertain, Rules, Rates),
