@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,7 +39,7 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
     # A rename needs only the folder's permission, so it would get past a file that is read-only.
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = target.with_name(f".pdr-{secrets.token_hex(6)}.tmp")
+    draft = target.with_name(f".pdr-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():

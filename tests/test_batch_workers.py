@@ -54,7 +54,13 @@ def until(condition):
 
 
 def workers_of(pid):
-    return [child for child in psutil.Process(pid).children() if "spawn_main" in " ".join(command_line(child))]
+    """A spawned worker says so, and a forked one has the command line of its parent."""
+    parent = psutil.Process(pid)
+    return [
+        child
+        for child in parent.children()
+        if "--multiprocessing-fork" in command_line(child) or command_line(child) == parent.cmdline()
+    ]
 
 
 def command_line(process):
@@ -99,9 +105,10 @@ def long_run(tmp_path):
     [
         (lambda run: os.killpg(run.pid, signal.SIGINT), 130, "interrupted"),
         (lambda run: run.terminate(), 130, "interrupted"),
+        (lambda run: run.send_signal(signal.SIGHUP), 130, "interrupted"),
         (lambda run: workers_of(run.pid)[0].kill(), 1, "error: a worker process died, perhaps for lack of memory"),
     ],
-    ids=["ctrl-c", "terminated", "dead worker"],
+    ids=["ctrl-c", "terminated", "hung up", "dead worker"],
 )
 def test_a_run_that_is_cut_short_stops_its_workers_and_keeps_the_old_output(long_run, tmp_path, blow, status, said):
     [worker] = workers_of(long_run.pid)
@@ -111,6 +118,12 @@ def test_a_run_that_is_cut_short_stops_its_workers_and_keeps_the_old_output(long
     assert not worker.is_running()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cases.csv", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "good"
+
+
+def test_a_worker_does_not_outlive_a_run_that_is_killed(long_run):
+    assert len(workers_of(long_run.pid)) == 1
+    long_run.kill()
+    long_run.communicate(timeout=30)  # returns once the worker has closed standard error too
 
 
 class Dask:

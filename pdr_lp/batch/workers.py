@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
@@ -54,15 +55,18 @@ class _Workers(Crew):
 @contextmanager
 def workers(count: int) -> Iterator[Crew]:
     """They start at once, so they load the reasoner while the caller loads the theory."""
-    context = multiprocessing.get_context("spawn")  # a fork would copy Prolog's locks without its threads
+    # A fork is far quicker, but once Prolog or BLAS has started it would copy their locks without their threads.
+    alone = threading.active_count() == 1 and {"janus_swi", "numpy"}.isdisjoint(sys.modules)
+    forks = alone and sys.platform == "linux"
+    context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
     briefings: Queue[bytes] = context.Queue()
     briefings.cancel_join_thread()
     theirs, ours = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _start, (briefings, theirs))
+    pool = ProcessPoolExecutor(count, context, _start, (briefings, theirs, ours))
     try:
         with _deaf_children():
             for _ in range(count):
-                pool.submit(_load_reasoner)
+                pool.submit(_get_ready)
         yield _Workers(count, pool, briefings)
     except BrokenProcessPool:
         raise PdrError(
@@ -89,9 +93,10 @@ def _deaf_children() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(briefings: Queue[bytes], lifeline: Connection) -> None:
+def _start(briefings: Queue[bytes], lifeline: Connection, parents_end: Connection) -> None:
     global _briefings
     _briefings = briefings
+    parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -103,8 +108,10 @@ def _start(briefings: Queue[bytes], lifeline: Connection) -> None:
     threading.Thread(target=end_with_the_parent, daemon=True).start()
 
 
-def _load_reasoner() -> None:
-    Theory.parse("")
+def _get_ready() -> None:
+    """All that needs no case, in the order in which the caller makes it possible."""
+    Theory.parse("default(a).").tight("a")
+    _solve([])
 
 
 @cache
