@@ -19,8 +19,8 @@ from tests.places import PDR, ROOT, SWIPL
 from tests.reference.cases import load
 
 CUT_OFF = 180
-HARD = [("chain", 100), ("chain", 300), ("ladder", 100), ("ladder", 1000), ("hub", 3000), ("hub", 30_000)]
-HARD += [("doubtful", 1000), ("doubtful", 10_000), ("joined", 100)]
+HARD = [("chain", 100), ("chain", 1000), ("ladder", 100), ("ladder", 1000), ("hub", 3000), ("hub", 30_000)]
+HARD += [("doubtful", 1000), ("doubtful", 10_000), ("joined", 20), ("joined", 200)]
 
 _folder = tempfile.TemporaryDirectory()
 
