@@ -52,6 +52,10 @@ def open_text(path: str | os.PathLike[str], limit: int | None = None) -> Iterato
         raise InputError(f"the file is not a whole gzip file: {error}", name) from None
 
 
+def is_gzipped(name: str) -> bool:
+    return name.lower().endswith(".gz")
+
+
 def _opened(name: str, stack: ExitStack, limit: int | None) -> IO[bytes]:
     try:
         data: IO[bytes] = stack.enter_context(Path(name).open("rb"))  # noqa: SIM115
@@ -65,7 +69,7 @@ def _opened(name: str, stack: ExitStack, limit: int | None) -> IO[bytes]:
         copy.writelines(_blocks(name, data, limit))
         copy.seek(0)
         data = copy
-    if name.lower().endswith(".gz"):
+    if is_gzipped(name):
         data = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=data, mode="rb")))
     return data
 

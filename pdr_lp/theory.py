@@ -61,7 +61,7 @@ class Theory:
         vacuous: bool = False,
     ) -> bool:
         """Whether `belief` follows. Evidence that leaves no model raises `ImpossibleEvidence`, unless `vacuous`."""
-        answer = self._ask("claim", "entailment", belief, given, under, time_limit)[0]
+        answer = self._claim("entailment", belief, given, under, time_limit)
         if answer.verdict == "impossible" and not vacuous:
             _prolog.request("refuse_evidence", answer.given)
         return answer.verdict in ("yes", "impossible")
@@ -70,7 +70,7 @@ class Theory:
         self, belief: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> Verdict:
         """`yes`, `no` (the negation follows), `unknown`, or `impossible` (the evidence leaves no model)."""
-        return self._ask("claim", "answer", belief, given, under, time_limit)[0].verdict or "unknown"
+        return self._claim("answer", belief, given, under, time_limit).verdict or "unknown"
 
     def ask(
         self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
@@ -207,16 +207,26 @@ class Theory:
     def _request(self, name: str, *arguments: object) -> Any:
         return _prolog.request(name, self._handle, *arguments)
 
+    def _claim(self, want: str, belief: str, given: str | None, under: str | None, time_limit: float | None) -> Answer:
+        """For the methods that return no notes, where a misspelt name must not pass for "not entailed"."""
+        answer = self._ask("claim", want, belief, given, under, time_limit, notes="unknown")[0]
+        for note in answer.notes:
+            warnings.warn(note, stacklevel=3)
+        return answer
+
     def _ask(
-        self, form: str, want: str, query: str, given: str | None, under: str | None, time_limit: float | None
+        self,
+        form: str,
+        want: str,
+        query: str,
+        given: str | None,
+        under: str | None,
+        time_limit: float | None,
+        notes: str = "all",
     ) -> tuple[Answer, Any]:
         semantics = "default" if under is None else _text(under, "semantics")
-        notes = "unknown" if form == "claim" else "all"
         reply = self._request("ask", form, want, notes, _text(query, "query"), _evidence(given), semantics, time_limit)
         why = reply.pop("why")
-        # `entails` and `verdict` return no notes, and a misspelt name must not pass for "not entailed".
-        for note in reply["notes"] if form == "claim" else ():
-            warnings.warn(note, stacklevel=3)
         return _answer(**reply), why
 
 

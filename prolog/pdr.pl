@@ -23,7 +23,6 @@
 :- use_module(pdr/front/messages).
 :- use_module(pdr/language/printer).
 :- use_module(pdr/core/theory, [must_be_default_theory/1]).
-:- autoload('pdr/network/marginals', [marginal_terms/4]).
 :- autoload('pdr/front/defaults', [ partition_terms/3, consistent_terms/2, tolerated_terms/4, ordering_terms/3 ]).
 
 /** <module> Probabilistic default reasoning

@@ -11,7 +11,7 @@ from typing import Any
 
 from pdr_lp import Fact, InputError, Theory, _prolog
 from pdr_lp.formats import facts_text, is_foreign
-from pdr_lp.text import open_text
+from pdr_lp.text import is_gzipped, open_text
 
 from .tokens import LINE_END, clauses, closed, is_rule
 
@@ -29,7 +29,7 @@ def matching(theory: Theory, pattern: str) -> list[int]:
 
 
 def is_plain(path: str) -> bool:
-    return not (is_foreign(path) or path.lower().endswith(".gz"))
+    return not (is_foreign(path) or is_gzipped(path))
 
 
 @dataclass(frozen=True)

@@ -180,9 +180,9 @@ def retract(session: Session, argument: Part) -> None:
     else:
         # A fact that is written twice would still hold.
         texts = {fact.text for fact in _chosen(session, argument)}
-        facts = [fact for fact in session.state.facts if fact.text in texts]
-        what = facts[0].text if len(texts) == 1 else counted(len(facts), "fact")
         before = session.state.facts
+        facts = [fact for fact in before if fact.text in texts]
+        what = facts[0].text if len(texts) == 1 else counted(len(facts), "fact")
         _retract_to(session, document.without(facts, session.state.theory), what)
         # Facts that rules made from these have gone too.
         left = {fact.text for fact in session.state.facts}

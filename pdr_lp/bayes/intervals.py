@@ -59,20 +59,13 @@ def _choices(circuit: Circuit, members: list[int], varying: Iterable[int], combi
             yield _Choice(slot, index, vertices)
 
 
-def extreme_networks(
-    circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, repeats: int = 1
-) -> Iterator[tuple[Plan, list[Array]]]:
-    """Plans and tables whose results have some axes of choices before `keep`, and together cover all combinations.
+def _side_by_side(choices: list[_Choice], tables: list[Array], room: int) -> list[list[tuple[Array, Array]]]:
+    """Give the tables a last axis for their rows' vertices, with at most `room` combinations in all.
 
-    Of the tables of `members` only those `varying` leave their centre. The caller uses each result `repeats` times.
+    A row whose vertices do not fit takes them in turns. Each turn is a view of its table, and the values for it.
     """
-    scopes, tables = circuit.factors(members)
-    plan = circuit.network.plan(scopes, tables, keep)
-    choices = sorted(_choices(circuit, members, varying, repeats), key=lambda choice: -len(choice.vertices))
-    room = max(1, _CHUNK_ENTRIES // max(plan.sizes))
     for slot in {choice.slot for choice in choices}:
         tables[slot] = np.array(tables[slot])[..., None]
-    # A row's vertices lie side by side in its table as far as there is room. The others take their turn in slices.
     layout = []
     for slot, _, vertices in choices:
         width = min(len(vertices), room)
@@ -88,6 +81,21 @@ def extreme_networks(
         target[...] = slices[0]
         if len(slices) > 1:
             turns.append([(target, each) for each in slices])
+    return turns
+
+
+def extreme_networks(
+    circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, repeats: int = 1
+) -> Iterator[tuple[Plan, list[Array]]]:
+    """Plans and tables whose results have some axes of choices before `keep`, and together cover all combinations.
+
+    Of the tables of `members` only those `varying` leave their centre. The caller uses each result `repeats` times.
+    """
+    scopes, tables = circuit.factors(members)
+    plan = circuit.network.plan(scopes, tables, keep)
+    choices = sorted(_choices(circuit, members, varying, repeats), key=lambda choice: -len(choice.vertices))
+    room = max(1, _CHUNK_ENTRIES // max(plan.sizes))
+    turns = _side_by_side(choices, tables, room)
     axes, views = [], tables.copy()
     for slot in sorted({choice.slot for choice in choices}):
         if tables[slot].shape[-1] > 1:

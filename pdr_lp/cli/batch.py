@@ -26,7 +26,7 @@ from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
 from pdr_lp.files import atomically
 from pdr_lp.progress import status_line
-from pdr_lp.text import open_text
+from pdr_lp.text import is_gzipped, open_text
 
 _MOST_GUESSES = 50
 
@@ -83,7 +83,8 @@ def command(
     """
     if scheduler is not None and jobs > 1:
         raise click.UsageError("--jobs and --scheduler exclude each other")
-    cases, output = "/dev/stdin" if cases == "-" else cases, None if output in ("-", "/dev/stdout") else output
+    cases = "/dev/stdin" if cases == "-" else cases
+    output = None if output in ("-", "/dev/stdout") else output
     if _is_same(output, file):
         raise click.UsageError("-o names the theory, which would be lost")
     if jobs > 1:
@@ -102,7 +103,9 @@ def command(
         if sheet.titles and _is_same(output, cases):
             raise InputError("the text above the header would be lost", cases, 1, hint="give -o another file")
         stack.enter_context(orderly_interrupts(terminable=True))
-        binary = stack.enter_context(_destination(output))
+        binary = stack.enter_context(_standard_output() if output is None else atomically(output))
+        if output is not None and is_gzipped(output):
+            binary = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, binary)))
         advance = stack.enter_context(_progress_bar(lines))
         writer = csv.writer(codecs.getwriter("utf-8")(binary, "replace"), lineterminator="\n")
         writer.writerow(defused([*sheet.header, *added]))
@@ -145,12 +148,7 @@ def _is_same(output: str | None, source: str) -> bool:
 
 
 @contextmanager
-def _destination(output: str | None) -> Iterator[BinaryIO]:
-    if output is not None:
-        with atomically(output) as file, ExitStack() as stack:
-            zipped = output.lower().endswith(".gz")
-            yield cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, file))) if zipped else file
-        return
+def _standard_output() -> Iterator[BinaryIO]:
     try:
         yield sys.stdout.buffer
     except OSError as error:

@@ -1,18 +1,20 @@
 :- module(pdr_calls,
           [ options_theory/3,           % +Module, +Options, -Theory
-            options_semantics/4,        % +Options, +Theory, +Evidence, -Under
             own_theory/2,               % +Source, -Theory
+            marginal_terms/4,           % +Theory, +Evidence, +Options, -Marginals
             asked/8                     % +Module, +Form, +Want, ?Query, ?Evidence, +Options, -Given, -Answer
           ]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(option)).
+:- use_module(library(pairs)).
 :- use_module('../answer').
 :- use_module('../core/store').
 :- use_module('../core/theory').
 :- use_module('../language/facts').
 :- use_module('../language/syntax').
+:- autoload('../network/marginals', [marginal_results/6]).
 
 /** <module> Calls from a Prolog program: their options, theories and variables */
 
@@ -50,8 +52,6 @@ known_option(Option) :-
     ;   domain_error(pdr_option, Option)
     ).
 
-%!  options_semantics(+Options, +Theory, +Evidence, -Under) is nondet.
-%
 %   An unbound under/1 enumerates the semantics that apply to the checked Evidence.
 
 options_semantics(Options, Theory, Evidence, Under) :-
@@ -78,6 +78,25 @@ own_theory(Source, Theory) :-
         garbage_collect_atoms
     ;   true
     ).
+
+%!  marginal_terms(+Theory, +Evidence, +Options, -Marginals) is nondet.
+%
+%   As marginals/3 of library(pdr).
+
+marginal_terms(Theory, Evidence, Options, Marginals) :-
+    Theory = theory(Store),
+    checked_belief(Evidence, Store, Given),
+    options_semantics(Options, Theory, Given, Under),
+    option(notes([]), Options, []),
+    option(time_limit(Seconds), Options, none),
+    marginal_results(Theory, Given, Under, Seconds, _, Results),
+    theory_propositions(Theory, Propositions),
+    maplist(interval_term, Results, Intervals),
+    pairs_keys_values(Found, Propositions, Intervals),
+    Marginals = Found.
+
+interval_term(interval(Lower, Upper), [Lower, Upper]).
+interval_term(empty(Reason), empty(Reason)).
 
 %!  asked(+Module, +Form, +Want, ?Query, ?Evidence, +Options, -Given, -Answer) is nondet.
 %

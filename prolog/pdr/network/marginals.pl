@@ -1,37 +1,13 @@
 :- module(pdr_marginals,
-          [ marginal_terms/4,           % +Theory, +Evidence, +Options, -Marginals
-            marginal_results/6          % +Theory, +Evidence, +Under, +Seconds, -Semantics, -Results
+          [ marginal_results/6          % +Theory, +Evidence, +Under, +Seconds, -Semantics, -Results
           ]).
 :- use_module(library(apply)).
-:- use_module(library(option)).
-:- use_module(library(pairs)).
 :- use_module('../answer').
 :- use_module('../core/bridge').
 :- use_module('../core/theory').
-:- use_module('../front/calls').
-:- use_module('../language/syntax').
 :- use_module(wire).
 
 /** <module> The answer for every proposition at once */
-
-%!  marginal_terms(+Theory, +Evidence, +Options, -Marginals) is nondet.
-%
-%   As marginals/3 of library(pdr).
-
-marginal_terms(Theory, Evidence, Options, Marginals) :-
-    Theory = theory(Store),
-    checked_belief(Evidence, Store, Given),
-    options_semantics(Options, Theory, Given, Under),
-    option(notes([]), Options, []),
-    option(time_limit(Seconds), Options, none),
-    marginal_results(Theory, Given, Under, Seconds, _, Results),
-    theory_propositions(Theory, Propositions),
-    maplist(interval_term, Results, Intervals),
-    pairs_keys_values(Found, Propositions, Intervals),
-    Marginals = Found.
-
-interval_term(interval(Lower, Upper), [Lower, Upper]).
-interval_term(empty(Reason), empty(Reason)).
 
 %!  marginal_results(+Theory, +Evidence, +Under, +Seconds, -Semantics, -Results) is det.
 %

@@ -31,7 +31,8 @@
     two defaults, where `ce` keeps both readings and gives [Lower, Upper].
 
 Looking costs a fraction of the answer, since only the focus of the slice is
-searched, and the dearer searches only where that is small.
+searched, and the dearer searches only where that is small. A claim is the
+exception: there it costs the interval of the claim's conditional as well.
 */
 
 most_defaults(claim, 100).
