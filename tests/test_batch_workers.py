@@ -80,6 +80,17 @@ def test_jobs_keep_the_order_and_read_a_bounded_way_ahead():
     assert workers_of(os.getpid()) == []
 
 
+def test_a_worker_that_cannot_unpack_the_theory_ends_the_run_with_its_error():
+    # In a process of its own, since the failure to guard against is a wait without end.
+    script = f"""
+from pdr_lp import Theory
+Theory.__reduce__ = lambda self: (int, ("no theory",))
+list(Theory.parse({RAIN!r}).batch([{{"rain": 0.5}}], "wet", jobs=2))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert done.stderr.strip().endswith("'no theory'")
+
+
 @pytest.fixture
 def long_run(tmp_path):
     """A run with two jobs, once it has written rows. It has a process group of its own, as at a terminal."""

@@ -115,8 +115,14 @@ def _get_ready() -> None:
 
 
 @cache
+def _briefing() -> bytes:
+    """There is one for each worker. It is kept, so that a failure to unpack it comes again with the first cases."""
+    return _briefings.get()
+
+
+@cache
 def _survey() -> Survey:
-    survey: Survey = pickle.loads(_briefings.get())
+    survey: Survey = pickle.loads(_briefing())
     return survey
 
 
