@@ -1,4 +1,4 @@
-"""The one way from Python to Prolog. `prolog/pdr/front/python.pl` answers the requests."""
+"""The one way from Python to Prolog. `prolog/pdr/api/python.pl` answers the requests."""
 
 from __future__ import annotations
 
@@ -52,8 +52,8 @@ def _start() -> Any:
     return module
 
 
-def request(name: str, *arguments: object, module: str = "front/python") -> Any:
-    """Ask `handle/3` of `prolog/pdr/front/python.pl`, or a clause that `module`, under `prolog/pdr`, adds to it."""
+def request(name: str, *arguments: object, module: str = "api/python") -> Any:
+    """Ask `handle/3` of `prolog/pdr/api/python.pl`, or a clause that `module`, under `prolog/pdr`, adds to it."""
     with budget.orderly_interrupts():
         _prepare(module)
         return _call(name, list(arguments))
@@ -62,7 +62,7 @@ def request(name: str, *arguments: object, module: str = "front/python") -> Any:
 def _prepare(module: str) -> None:
     if module not in _loaded:
         with _lock:
-            for needed in ("front/python", module):
+            for needed in ("api/python", module):
                 janus().query_once("use_module(File, [])", {"File": str(library() / "pdr" / f"{needed}.pl")})
                 _loaded.add(needed)
     while dropped:

@@ -1,4 +1,4 @@
-"""What `prolog/pdr/core/bridge.pl` needs from Python besides the solver."""
+"""What `prolog/pdr/base/bridge.pl` needs from Python besides the solver."""
 
 from __future__ import annotations
 

@@ -91,7 +91,7 @@ class Theory:
         """What `tight` answers for each of `propositions`. A network finds them all in one pass."""
         semantics = "default" if under is None else _text(under, "semantics")
         evidence, semantics, replies = _prolog.request(
-            "marginals", self._handle, _evidence(given), semantics, time_limit, module="network/requests"
+            "marginals", self._handle, _evidence(given), semantics, time_limit, module="api/requests"
         )
         return {
             text: _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
@@ -115,19 +115,19 @@ class Theory:
 
         Bounds are those of `Answer.lower` and `Answer.upper`, or with `rounded` the text of `Answer.rounded`.
         """
-        from pdr_lp.batch.mappings import answered
-        from pdr_lp.batch.survey import Survey
+        from pdr_lp.tables.mappings import answered
+        from pdr_lp.tables.survey import Survey
 
         asked, seen = ([names] if isinstance(names, str) else list(names) for names in (queries, observed))
         return answered(rows, Survey(self, asked, under, time_limit, rounded), seen, prefix, jobs, scheduler)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the facts themselves, so it needs none of the files that they came from."""
-        return self._unpacked, (_prolog.request("pack", self._handle, module="front/travel"),)
+        return self._unpacked, (_prolog.request("pack", self._handle, module="api/pickle"),)
 
     @classmethod
     def _unpacked(cls, text: str) -> Theory:
-        return cls(_prolog.request("unpack", text, module="front/travel"))
+        return cls(_prolog.request("unpack", text, module="api/pickle"))
 
     def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
         """The semantics that answer for this evidence."""
@@ -193,7 +193,7 @@ class Theory:
     def _wire_query(self, query: str) -> tuple[Formula, Formula, str]:
         """A conditional on a network, as the query and condition that `bayes.posteriors` takes, and as understood."""
         head, condition, text = _prolog.request(
-            "wire_query", self._handle, _text(query, "query"), module="network/requests"
+            "wire_query", self._handle, _text(query, "query"), module="api/requests"
         )
         return head, condition, text
 

@@ -19,11 +19,11 @@
             facts_theory/2              % +Facts, -Theory
           ]).
 :- use_module(library(error)).
-:- use_module(pdr/front/calls).
-:- use_module(pdr/front/messages).
+:- use_module(pdr/api/calls).
+:- use_module(pdr/api/messages).
 :- use_module(pdr/language/printer).
-:- use_module(pdr/core/theory, [must_be_default_theory/1]).
-:- autoload('pdr/front/defaults', [ partition_terms/3, consistent_terms/2, tolerated_terms/4, ordering_terms/3 ]).
+:- use_module(pdr/theory/theory, [must_be_default_theory/1]).
+:- autoload('pdr/api/defaults', [ partition_terms/3, consistent_terms/2, tolerated_terms/4, ordering_terms/3 ]).
 
 /** <module> Probabilistic default reasoning
 

@@ -160,7 +160,7 @@ def limit(session: Session, argument: Part) -> None:
 
 
 class _Solutions:
-    """What `prolog/pdr/repl/goals.pl` reports to."""
+    """What `prolog/pdr/api/repl/goals.pl` reports to."""
 
     def __init__(self, session: Session) -> None:
         self.session = session

@@ -19,8 +19,8 @@ TYPED = "typed"
 
 
 def request(name: str, theory: Theory, *arguments: object, module: str = "edits") -> Any:
-    """Ask a module of `prolog/pdr/repl` about `theory`."""
-    return _prolog.request(name, theory._handle, *arguments, module=f"repl/{module}")
+    """Ask a module of `prolog/pdr/api/repl` about `theory`."""
+    return _prolog.request(name, theory._handle, *arguments, module=f"api/repl/{module}")
 
 
 def matching(theory: Theory, pattern: str) -> list[int]:
@@ -126,7 +126,7 @@ class Document:
             text, numbers = document._layout()
             try:
                 kind, value = _prolog.request(
-                    "edited", text, self.name, list(numbers.items()), hidden, module="repl/edits"
+                    "edited", text, self.name, list(numbers.items()), hidden, module="api/repl/edits"
                 )
             except InputError as error:
                 raise self._placed(error, numbers) from None

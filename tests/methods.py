@@ -21,7 +21,7 @@ PYTHON = {
     "crowd": [PRICED, NO_TREE, (constraints, "MANY_ROWS", 2)],
 }
 PROLOG = {
-    "anchors": ("pdr_anchors:least_watchers(32)", "pdr_anchors:least_watchers(1)"),
+    "anchors": ("pdr_common_slices:least_watchers(32)", "pdr_common_slices:least_watchers(1)"),
     "one solver for the whole theory": ("pdr_slice:dense_sizes(20, 2000)", "pdr_slice:dense_sizes(0, 2000)"),
 }
 

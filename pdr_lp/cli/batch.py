@@ -18,14 +18,14 @@ from typing import BinaryIO, TextIO, cast
 import click
 
 from pdr_lp import InputError, Theory
-from pdr_lp.batch.columns import Layout
-from pdr_lp.batch.sheets import Sheet, defused
-from pdr_lp.batch.stream import MAX_JOBS, crew, outcomes
-from pdr_lp.batch.survey import Survey
 from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
 from pdr_lp.files import atomically
 from pdr_lp.progress import status_line
+from pdr_lp.tables.columns import Layout
+from pdr_lp.tables.sheets import Sheet, defused
+from pdr_lp.tables.stream import MAX_JOBS, crew, outcomes
+from pdr_lp.tables.survey import Survey
 from pdr_lp.text import is_gzipped, open_text
 
 _MOST_GUESSES = 50

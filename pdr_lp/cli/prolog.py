@@ -20,4 +20,4 @@ def command(program: str, arguments: tuple[str, ...], goals: tuple[str, ...]) ->
     Without a goal, this runs the program's initialization(Goal, main) if it has one. Unlike a theory file, a
     program can do whatever Prolog can. ARGUMENTS are in its argv flag.
     """
-    sys.exit(_prolog.request("run_program", program, list(goals), list(arguments), module="front/program"))
+    sys.exit(_prolog.request("run_program", program, list(goals), list(arguments), module="api/program"))

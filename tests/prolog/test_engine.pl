@@ -4,21 +4,21 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(plunit)).
-:- use_module('../../prolog/pdr/core/formula').
-:- use_module('../../prolog/pdr/core/store').
-:- use_module('../../prolog/pdr/core/theory').
+:- use_module('../../prolog/pdr/base/formula').
+:- use_module('../../prolog/pdr/base/store').
+:- use_module('../../prolog/pdr/theory/theory').
 :- use_module('../../prolog/pdr/language/syntax').
-:- use_module('../../prolog/pdr/reasons/rounding').
+:- use_module('../../prolog/pdr/language/rounding').
 :- use_module('../../prolog/pdr/search/blame').
 :- use_module('../../prolog/pdr/search/conflict').
 :- use_module('../../prolog/pdr/search/parts').
 :- use_module('../../prolog/pdr/search/slice').
 :- use_module('../../prolog/pdr/search/solver').
-:- use_module('../../prolog/pdr/inquiry').
-:- use_module('../../prolog/pdr/preference').
-:- use_module('../../prolog/pdr/priority').
-:- use_module('../../prolog/pdr/tolerance').
-:- use_module('../../prolog/pdr/z_partition').
+:- use_module('../../prolog/pdr/semantics/inquiry').
+:- use_module('../../prolog/pdr/semantics/preference').
+:- use_module('../../prolog/pdr/semantics/priority').
+:- use_module('../../prolog/pdr/semantics/tolerance').
+:- use_module('../../prolog/pdr/semantics/z_partition').
 
 animals(Theory) :-
     source_theory(terms([ strict(bird | penguin),                   % 1

@@ -4,7 +4,7 @@
 :- use_module(library(lists)).
 :- use_module(library(thread)).
 :- use_module(library(yall)).
-:- use_module('../../prolog/pdr/core/store').
+:- use_module('../../prolog/pdr/base/store').
 :- use_module('../../prolog/pdr/language/facts').
 :- use_module('../../prolog/pdr/language/mistakes').
 :- use_module('../../prolog/pdr/language/printer').

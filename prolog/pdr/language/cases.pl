@@ -4,7 +4,7 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4, assoc_to_keys/2]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../core/store').
+:- use_module('../base/store').
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).

@@ -5,7 +5,7 @@
 :- use_module(library(modules), [in_temporary_module/3]).
 :- use_module(limits).
 :- use_module(mistakes).
-:- autoload('../core/bridge', [python/2]).
+:- autoload('../base/bridge', [python/2]).
 
 /** <module> Bounds on the time and memory of a file's rules
 

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../core/store').
+:- use_module('../base/store').
 :- use_module(mistakes).
 :- reexport(module_facts, [module_stamp/2]).
 :- use_module(numbers).

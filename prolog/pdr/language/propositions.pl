@@ -7,7 +7,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../core/store').
+:- use_module('../base/store').
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).

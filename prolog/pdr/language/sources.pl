@@ -9,7 +9,7 @@
 :- use_module(reader).
 :- use_module(syntax, [finite_term/1]).
 :- use_module(vocabulary).
-:- autoload('../core/bridge', [python/2]).
+:- autoload('../base/bridge', [python/2]).
 :- autoload(rules, [generated_terms/2]).
 
 /** <module> The unchecked facts of a file, a text, a list or a module */

@@ -10,7 +10,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3]).
-:- use_module('../core/store').
+:- use_module('../base/store').
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).

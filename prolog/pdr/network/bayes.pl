@@ -2,7 +2,7 @@
           [ network_answer/6            % +Semantics, +Theory, +Question, +Evidence, +Request, -Answer
           ]).
 :- use_module(wire).
-:- autoload(influence, [network_explanation/4]).
+:- autoload('../reasons/influence', [network_explanation/4]).
 :- autoload(strict_rows, [zero_answer/5]).
 
 /** <module> Answers from a network

@@ -5,9 +5,9 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
-:- use_module('../answer').
-:- use_module('../core/store').
-:- use_module('../core/theory').
+:- use_module('../api/answer').
+:- use_module('../base/store').
+:- use_module('../theory/theory').
 :- use_module(wire).
 
 /** <module> A network under `zero`: its rows as strict facts, with no independence assumed

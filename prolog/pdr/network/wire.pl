@@ -11,9 +11,9 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/bridge').
-:- use_module('../core/numbering').
-:- use_module('../core/store').
+:- use_module('../base/bridge').
+:- use_module('../theory/numbering').
+:- use_module('../base/store').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/propositions').

@@ -3,12 +3,12 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/theory').
+:- use_module('../theory/theory').
 :- use_module('../language/printer').
-:- use_module('../question').
+:- use_module('../semantics/question').
 :- use_module(citation).
-:- use_module(conjuncts).
-:- use_module(rounding).
+:- use_module('../language/conjuncts').
+:- use_module('../language/rounding').
 
 /** <module> Each pitfall in one line that says what to write instead */
 

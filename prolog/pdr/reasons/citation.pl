@@ -3,8 +3,8 @@
             place_text/2,               % +Place, -Text
             fact_record/3               % +Theory, +Id, -Record
           ]).
-:- use_module('../core/store').
-:- use_module('../core/theory').
+:- use_module('../base/store').
+:- use_module('../theory/theory').
 :- use_module('../language/printer').
 
 /** <module> Naming a fact, with where it stands */

@@ -5,8 +5,8 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../core/store').
-:- use_module('../core/theory').
+:- use_module('../base/store').
+:- use_module('../theory/theory').
 :- use_module('../language/printer').
 :- use_module(pitfalls).
 :- autoload('../language/spelling', [nearest/3]).

@@ -6,17 +6,17 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../core/formula').
-:- use_module('../core/theory').
-:- use_module('../entailment').
-:- use_module('../inquiry').
-:- use_module('../priority').
-:- use_module('../question').
+:- use_module('../base/formula').
+:- use_module('../theory/theory').
+:- use_module('../semantics/entailment').
+:- use_module('../semantics/inquiry').
+:- use_module('../semantics/priority').
+:- use_module('../semantics/question').
 :- use_module('../search/conflict').
 :- use_module('../search/slice').
 :- use_module('../search/solver').
-:- use_module('../search/space').
-:- use_module(conjuncts).
+:- use_module('../search/subsets').
+:- use_module('../language/conjuncts').
 
 /** <module> Answers that are right by the definitions and still surprise
 

@@ -6,12 +6,12 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../consistency').
-:- use_module('../core/theory').
-:- use_module('../priority').
+:- use_module('../semantics/consistency').
+:- use_module('../theory/theory').
+:- use_module('../semantics/priority').
 :- use_module('../search/conflict').
-:- use_module('../tolerance').
-:- use_module('../z_partition').
+:- use_module('../semantics/tolerance').
+:- use_module('../semantics/z_partition').
 
 /** <module> Why defaults have their ranks: conflicts and priorities */
 

@@ -5,21 +5,21 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../core/formula').
-:- use_module('../core/theory').
-:- use_module('../entailment').
-:- use_module('../inquiry').
+:- use_module('../base/formula').
+:- use_module('../theory/theory').
+:- use_module('../semantics/entailment').
+:- use_module('../semantics/inquiry').
 :- use_module('../language/printer').
-:- use_module('../preference').
-:- use_module('../question').
+:- use_module('../semantics/preference').
+:- use_module('../semantics/question').
 :- use_module('../search/blame').
 :- use_module('../search/conflict').
 :- use_module('../search/parts').
-:- use_module('../search/space').
-:- use_module('../z').
-:- use_module('../z_partition').
+:- use_module('../search/subsets').
+:- use_module('../semantics/z').
+:- use_module('../semantics/z_partition').
 :- use_module(citation).
-:- use_module(conjuncts).
+:- use_module('../language/conjuncts').
 :- use_module(witness).
 
 /** <module> The reasons for an answer

@@ -4,8 +4,8 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/printer').
-:- use_module(rounding).
-:- autoload('../network/influence_text', [influence_lines/2]).
+:- use_module('../language/rounding').
+:- autoload(influence_text, [influence_lines/2]).
 
 /** <module> An explanation in words
 

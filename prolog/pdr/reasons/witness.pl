@@ -5,11 +5,11 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../core/formula').
-:- use_module('../core/theory').
+:- use_module('../base/formula').
+:- use_module('../theory/theory').
 :- use_module('../language/printer').
 :- use_module('../search/solver').
-:- use_module('../search/space').
+:- use_module('../search/subsets').
 
 /** <module> A small distribution that shows a belief to be possible */
 

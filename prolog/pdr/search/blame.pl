@@ -2,8 +2,8 @@
           [ blamed/4                    % +Theory, +Candidates, +Belief, -Ids
           ]).
 :- use_module(library(apply)).
-:- use_module('../core/theory').
-:- use_module(space).
+:- use_module('../theory/theory').
+:- use_module(subsets).
 
 /** <module> The few facts that contradict a belief
 

@@ -9,11 +9,11 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
-:- use_module('../core/bridge').
-:- use_module('../core/store').
+:- use_module('../base/bridge').
+:- use_module('../base/store').
 :- use_module(parts).
 :- use_module(slice).
-:- use_module(space).
+:- use_module(subsets).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Satisfiability of one part

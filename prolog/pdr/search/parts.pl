@@ -8,8 +8,8 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../core/formula').
-:- use_module(leaves).
+:- use_module('../base/formula').
+:- use_module(pruning).
 
 /** <module> Splitting constraints into parts that share no atom
 

@@ -9,10 +9,10 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../core/formula').
-:- use_module('../core/store').
+:- use_module('../base/formula').
+:- use_module('../base/store').
 :- use_module(parts).
-:- use_module(waking).
+:- use_module(propagation).
 
 /** <module> The part of a theory that one question needs
 

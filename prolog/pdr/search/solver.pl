@@ -13,9 +13,9 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../core/bridge').
-:- use_module('../core/formula').
-:- use_module('../core/store').
+:- use_module('../base/bridge').
+:- use_module('../base/formula').
+:- use_module('../base/store').
 
 /** <module> The callbacks to the Python solver
 

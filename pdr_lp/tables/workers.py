@@ -1,0 +1,130 @@
+"""Local processes that share the work with this one."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from functools import cache
+from multiprocessing.connection import Connection
+from multiprocessing.queues import Queue
+
+from pdr_lp.budget import POLL_SECONDS, check_interrupt
+from pdr_lp.errors import PdrError
+from pdr_lp.tables.columns import Case
+from pdr_lp.tables.stream import Crew, Solved
+from pdr_lp.tables.survey import Survey
+from pdr_lp.theory import Theory
+
+_briefings: Queue[bytes]
+
+
+class _Workers(Crew):
+    def __init__(self, count: int, pool: ProcessPoolExecutor, briefings: Queue[bytes]) -> None:
+        self.size = count + 1
+        self._pool = pool
+        self._briefings = briefings
+        self._busy: list[Future[Solved]] = []
+
+    def brief(self, survey: Survey) -> None:
+        packed = pickle.dumps(survey)
+        for _ in range(self.size - 1):
+            self._briefings.put(packed)
+
+    def hand_over(self, cases: Sequence[Case]) -> Future[Solved] | None:
+        self._busy = [ticket for ticket in self._busy if not ticket.done()]
+        # A worker needs enough in hand to last while this process solves a chunk, but must not hoard slow cases.
+        if len(self._busy) >= (3 if len(cases) > 1 else 2) * (self.size - 1):
+            return None
+        self._busy.append(self._pool.submit(_solve, cases))
+        return self._busy[-1]
+
+    def collect(self, ticket: Future[Solved]) -> Solved:
+        while not wait([ticket], POLL_SECONDS).done:
+            check_interrupt()
+        return ticket.result()
+
+
+@contextmanager
+def workers(count: int) -> Iterator[Crew]:
+    """They start at once, so they load the reasoner while the caller loads the theory."""
+    # A fork is far quicker, but once Prolog or BLAS has started it would copy their locks without their threads.
+    alone = threading.active_count() == 1 and {"janus_swi", "numpy"}.isdisjoint(sys.modules)
+    forks = alone and sys.platform == "linux"
+    context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
+    briefings: Queue[bytes] = context.Queue()
+    briefings.cancel_join_thread()
+    theirs, ours = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, _start, (briefings, theirs, ours))
+    try:
+        with _deaf_children():
+            for _ in range(count):
+                pool.submit(_get_ready)
+        yield _Workers(count, pool, briefings)
+    except BrokenProcessPool:
+        raise PdrError(
+            "a worker process died, perhaps for lack of memory",
+            hint='try fewer jobs; a Python script must start them under `if __name__ == "__main__":`',
+        ) from None
+    finally:
+        ours.close()
+        pool.shutdown()
+        theirs.close()
+        briefings.close()
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Ctrl-C reaches every process of a terminal, and only this one should answer it. Children inherit the mask."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start(briefings: Queue[bytes], lifeline: Connection, parents_end: Connection) -> None:
+    global _briefings
+    _briefings = briefings
+    parents_end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+    def end_with_the_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
+
+
+def _get_ready() -> None:
+    """All that needs no case, in the order in which the caller makes it possible."""
+    Theory.parse("default(a).").tight("a")
+    _solve([])
+
+
+@cache
+def _briefing() -> bytes:
+    """There is one for each worker. It is kept, so that a failure to unpack it comes again with the first cases."""
+    return _briefings.get()
+
+
+@cache
+def _survey() -> Survey:
+    survey: Survey = pickle.loads(_briefing())
+    return survey
+
+
+def _solve(cases: Sequence[Case]) -> Solved:
+    return _survey().solve(cases)

@@ -1,0 +1,130 @@
+:- module(pdr_influence_text,
+          [ influence_lines/2           % +Explanation, -Lines
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../language/rounding').
+
+/** <module> An explanation under `bayes`, in words
+
+The pieces that move the answer most come first. A long list is cut here, and
+stays whole in the explanation itself.
+*/
+
+most_shown(20).
+
+%!  influence_lines(+Explanation, -Lines:list(string)) is det.
+
+influence_lines(Explanation, Lines) :-
+    _{posteriors: Posteriors, influences: Influences} :< Explanation,
+    phrase(foldl(posterior(Influences), Posteriors), Found),
+    !,
+    (   Found == []
+    ->  Lines = ["  The claim speaks of no probability."]
+    ;   Lines = Found
+    ).
+
+posterior(_, Posterior) -->
+    { _{query: Query, answer: Answer, contradiction: Pieces} :< Posterior,
+      get_dict(empty, Answer, Reason),
+      Reason \== @(none)
+    },
+    impossible(Reason, Query, Pieces),
+    foldl(blamed, Pieces).
+posterior(All, Posterior) -->
+    { _{query: Query, answer: Answer, prior: Prior} :< Posterior,
+      include(about(Query), All, Influences),
+      maplist(answer_text, [Answer, Prior], [After, Before])
+    },
+    (   { Influences == [] }
+    ->  line("  With no evidence, the rows give ~s the probability ~s.", [Query, After])
+    ;   line("  The probability of ~s is ~s before the evidence, and ~s after it.", [Query, Before, After]),
+        { map_list_to_pairs(strength, Influences, Keyed),
+          sort(1, @>=, Keyed, Sorted),
+          pairs_values(Sorted, Strongest),
+          most_shown(Most)
+        },
+        influences(Strongest, Most, After)
+    ).
+
+impossible(impossible_evidence, _, _) -->
+    line("  The network rules out this evidence, taken together:", []).
+impossible(impossible_condition, Query, []) -->
+    line("  The condition of ~s has probability 0, whatever the evidence.", [Query]).
+impossible(impossible_condition, Query, [_|_]) -->
+    line("  The condition of ~s has probability 0, because of:", [Query]).
+
+blamed(Piece) -->
+    line("    ~s", [Piece]).
+
+about(Query, Influence) :-
+    get_dict(query, Influence, Query).
+
+strength(Influence, Size-Active) :-
+    _{shift: Shift, trails: Trails} :< Influence,
+    (   Shift = [Lower, Upper]
+    ->  Size is max(abs(Lower), abs(Upper))
+    ;   Size = 1.0
+    ),
+    length(Trails, Active).
+
+influences([], _, _) -->
+    [].
+influences([Influence|Influences], Room, After) -->
+    (   { Room =:= 0 }
+    ->  { length([Influence|Influences], Left) },
+        line("  and ~D more, which move it no further", [Left])
+    ;   influence(Influence, After),
+        { Less is Room - 1 },
+        influences(Influences, Less, After)
+    ).
+
+influence(Influence, After) -->
+    { _{evidence: Piece, trails: Trails, without: Without, shift: Shift} :< Influence,
+      answer_text(Without, Before),
+      movement(Shift, Before, After, Movement)
+    },
+    (   { Trails == [] }
+    ->  line("  ~s does not act at all: it is d-separated from the query", [Piece])
+    ;   line("  ~s ~s", [Piece, Movement]),
+        foldl(trail, Trails)
+    ).
+
+movement([Shift, Shift], Before, After, Text) :-
+    !,
+    Size is abs(Shift),
+    bound_text(lower, Size, By),
+    (   Shift =:= 0
+    ->  format(string(Text), "leaves it at ~s, given the rest", [After])
+    ;   ( Shift > 0 -> Verb = raises ; Verb = lowers ),
+        format(string(Text), "~w it by ~s, from ~s to ~s", [Verb, By, Before, After])
+    ).
+movement(_, Before, After, Text) :-
+    format(string(Text), "moves it from ~s to ~s", [Before, After]).
+
+trail(Trail) -->
+    { _{kind: Kind, text: Text} :< Trail,
+      kind_words(Kind, Words)
+    },
+    line("    ~s: ~s", [Words, Text]).
+
+kind_words(direct, "direct, as it is about the query itself").
+kind_words(causal, "causal, from cause to effect").
+kind_words(diagnostic, "diagnostic, from effect to cause").
+kind_words(common_cause, "diagnostic and then causal, through a common cause").
+kind_words(explaining_away, "explaining away, between causes of an effect that is known").
+
+answer_text(Answer, Text) :-
+    _{lower: Lower, upper: Upper} :< Answer,
+    (   Lower == @(none)
+    ->  Text = "undefined"
+    ;   bound_text(lower, Lower, Text),
+        bound_text(upper, Upper, Text)
+    ->  true
+    ;   interval_text(Lower, Upper, Text)
+    ).
+
+line(Format, Arguments) -->
+    { format(string(Line), Format, Arguments) },
+    [Line].

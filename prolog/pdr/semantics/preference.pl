@@ -1,0 +1,104 @@
+:- module(pdr_preference,
+          [ beaten/4,                   % +Space, +Contest, +Kept, -Better
+            outranked/4,                % +Space, +Contests, +Kept, -Conditions
+            keeps_other_than/3,         % +Defaults, +Kept, -Condition
+            below_order/3               % +Defaults, +Below, -Order
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(ordsets)).
+:- use_module(library(pairs)).
+:- use_module('../base/formula').
+:- use_module('../search/subsets').
+
+/** <module> Preference between subsets under a priority ordering
+
+One subset beats another if it keeps a default that the other gives up, and
+each default that it gives up in return is below such a default.
+
+A contest is `contest(Defaults, Order)`. Order is a list of `Lows-Highs` ordsets
+whose Lows partition Defaults. Each of Lows is below each of Highs.
+*/
+
+%!  beaten(+Space, +Contest, +Kept, -Better) is semidet.
+%
+%   Better is a satisfiable subset of the defaults in Contest that beats Kept.
+
+beaten(Space, Contest, Kept, Better) :-
+    Contest = contest(Defaults, _),
+    beats(Contest, Kept, =, Condition),
+    Condition \== false,
+    space_subset(Space, [Condition], Defaults, subset(Better, _)).
+
+%   With `=`, Condition is met by the subsets that beat Set. With `negation`,
+%   and the defaults that a subset gives up as Set, by the subsets that it beats.
+
+beats(contest(Defaults, Order), Set, Sign, Condition) :-
+    ord_subtract(Defaults, Set, Gains),
+    signed(or, Sign, Gains, Gain),
+    convlist(made_up_for(Set, Sign), Order, Trades),
+    junction(and, [Gain|Trades], Condition).
+
+made_up_for(Set, Sign, Lows-Highs, Condition) :-
+    ord_intersection(Lows, Set, AtStake),
+    AtStake \== [],
+    ord_subtract(Highs, Set, Gains),
+    signed(and, Sign, AtStake, NoLoss),
+    signed(or, Sign, Gains, Gain),
+    junction(or, [NoLoss, Gain], Condition).
+
+signed(Connective, Sign, Defaults, Formula) :-
+    maplist(Sign, Defaults, Literals),
+    junction(Connective, Literals, Formula).
+
+%!  outranked(+Space, +Contests, +Kept, -Conditions) is semidet.
+%
+%   Kept is beaten in one of Contests. Conditions rule it out, along with all
+%   that the best subset found above it beats, and rule out no unbeaten subset.
+
+outranked(Space, Contests, Kept, Conditions) :-
+    convlist(outranked_in(Space, Kept), Contests, Conditions),
+    Conditions \== [].
+
+outranked_in(Space, Kept, Contest, and-[NotBeaten, NotKept]) :-
+    Contest = contest(Defaults, _),
+    beaten(Space, Contest, Kept, Better),
+    best_from(Space, Contest, Better, Best),
+    ord_subtract(Defaults, Best, GivenUp),
+    beats(Contest, GivenUp, negation, Beaten),
+    negation(Beaten, NotBeaten),
+    keeps_other_than(Defaults, Kept, NotKept).
+
+best_from(Space, Contest, Kept, Best) :-
+    (   beaten(Space, Contest, Kept, Better)
+    ->  best_from(Space, Contest, Better, Best)
+    ;   Best = Kept
+    ).
+
+%!  keeps_other_than(+Defaults, +Kept, -Condition) is det.
+%
+%   Condition is met by the subsets that keep one of Defaults outside Kept.
+
+keeps_other_than(Defaults, Kept, Condition) :-
+    ord_subtract(Defaults, Kept, Others),
+    junction(or, Others, Condition).
+
+%!  below_order(+Defaults, +Below:pairs, -Order) is det.
+%
+%   Below pairs defaults with the ordsets of those below them. Order is that
+%   relation within Defaults.
+
+below_order(Defaults, Below, Order) :-
+    findall(Low-High,
+            (   member(High-Lows, Below),
+                ord_memberchk(High, Defaults),
+                ord_intersection(Lows, Defaults, Within),
+                member(Low, Within)
+            ),
+            Edges0),
+    sort(Edges0, Edges),
+    group_pairs_by_key(Edges, Covered),
+    pairs_keys(Covered, CoveredLows),
+    ord_subtract(Defaults, CoveredLows, Top),
+    findall([Low]-Highs, member(Low-Highs, Covered), Rest),
+    Order = [Top-[]|Rest].

@@ -1,0 +1,193 @@
+:- module(pdr_priority,
+          [ admissible/2,               % +Theory, +Below
+            admissible_below/5,         % +Theory, +Defaults, +Avoid, :Acceptable, -Below
+            always_below/3              % +Theory, +Default, -Lows
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(assoc)).
+:- use_module(library(lists)).
+:- use_module(library(ordsets)).
+:- use_module(library(pairs)).
+:- use_module('../base/store').
+:- use_module('../theory/theory').
+:- use_module('../search/conflict').
+:- use_module(tolerance).
+:- use_module(z_partition).
+
+/** <module> Admissible priority orderings
+
+A priority ordering is a strict partial order on the defaults. It is admissible
+if each set in conflict with a default holds a default below that one; in other
+words, if each default is tolerated by those that are not below it.
+
+An ordering is written as `Default-Lows` pairs, with Lows the ordset of all the
+defaults below Default. The theory must be consistent.
+*/
+
+:- meta_predicate admissible_below(+, +, +, 1, -).
+
+%!  admissible(+Theory, +Below:pairs) is semidet.
+%
+%   Below, which must be transitive, is an admissible ordering.
+
+admissible(Theory, Below) :-
+    theory_defaults(Theory, Defaults),
+    list_to_assoc(Below, Order),
+    forall(member(Default, Defaults),
+           (   ( get_assoc(Default, Order, Lows) -> true ; Lows = [] ),
+               outside(Lows, Default),
+               tolerates(Theory, outside(Lows), Default)
+           )).
+
+%!  admissible_below(+Theory, +Defaults, +Avoid:ordset, :Acceptable, -Below:pairs) is nondet.
+%
+%   Below orders Defaults and all that lies under them, and is the lower end of
+%   an admissible ordering: the other defaults can go on top, by rank.
+%
+%   The search takes a conflict that a default does not yet outrank, and puts
+%   one of its members below that default. It abandons a branch once
+%   call(Acceptable, Below) fails. Acceptable must not be helped by more
+%   priorities, nor mind which defaults outside Avoid are below others. Then
+%   the search has a solution if any admissible ordering is acceptable.
+
+admissible_below(Theory, Defaults, Avoid, Acceptable, Below) :-
+    empty_assoc(Empty),
+    foldl(entered(Theory), Defaults, Empty, Order),
+    completed(Order, [], search(Theory, Avoid, Acceptable), Below).
+
+completed(Order0, Tolerated0, Search, Below) :-
+    Search = search(Theory, Avoid, Acceptable),
+    assoc_to_list(Order0, Below0),
+    call(Acceptable, Below0),
+    first_in_conflict(Below0, Theory, Tolerated0, Tolerated, Found),
+    (   Found = Default-Cores
+    ->  maplist(options(Theory, Default, Avoid), Cores, Choices),
+        map_list_to_pairs(length, Choices, Sized),
+        keysort(Sized, [_-Options|_]),
+        member(Low, Options),
+        put_below(Theory, Default, Low, Order0, Order),
+        completed(Order, Tolerated, Search, Below)
+    ;   Below = Below0
+    ).
+
+first_in_conflict([], _, Tolerated, Tolerated, none).
+first_in_conflict([Default-Lows|Below], Theory, Tolerated0, Tolerated, Found) :-
+    (   outside(Tolerated0, Default),
+        open_conflicts(Theory, Default, Lows, Cores),
+        Cores \== []
+    ->  Found = Default-Cores,
+        Tolerated = Tolerated0
+    ;   ord_add_element(Tolerated0, Default, Tolerated1),
+        first_in_conflict(Below, Theory, Tolerated1, Tolerated, Found)
+    ).
+
+open_conflicts(Theory, Default, Lows, Cores) :-
+    (   rank(Theory, Default, 0)
+    ->  Cores = []
+    ;   conflicts(Theory, Default, outside(Lows), Cores)
+    ).
+
+%   A default of rank 0 needs nothing below it, so one outside Avoid can go
+%   under all the others at no cost. A default that always has another option
+%   below it is never the better choice.
+
+options(Theory, Default, Avoid, Core, Options) :-
+    candidates(Theory, Default, Core, Candidates),
+    (   member(Free, Candidates),
+        rank(Theory, Free, 0),
+        outside(Avoid, Free)
+    ->  Options = [Free]
+    ;   exclude(above_one_of(Theory, Candidates), Candidates, Useful),
+        partition(outside(Avoid), Useful, Harmless, Harmful),
+        append(Harmless, Harmful, Options)
+    ).
+
+above_one_of(Theory, Candidates, Default) :-
+    always_below(Theory, Default, Lows),
+    member(Low, Candidates),
+    ord_memberchk(Low, Lows).
+
+%   A default with the same antecedent needs a member of Core below it as well.
+%   The rest come lowest rank first.
+
+candidates(Theory, Default, Core, Candidates) :-
+    default_antecedent(Theory, Default, Antecedent),
+    exclude(has_antecedent(Theory, Antecedent), Core, Others),
+    lowest_first(Theory, Others, Candidates).
+
+has_antecedent(Theory, Antecedent, Default) :-
+    default_antecedent(Theory, Default, Antecedent).
+
+lowest_first(Theory, Defaults, Sorted) :-
+    map_list_to_pairs(rank(Theory), Defaults, Pairs0),
+    keysort(Pairs0, Pairs),
+    pairs_values(Pairs, Sorted).
+
+entered(Theory, Default, Order0, Order) :-
+    (   get_assoc(Default, Order0, _)
+    ->  Order = Order0
+    ;   put_assoc(Default, Order0, [], Order1),
+        always_below(Theory, Default, Lows),
+        lowest_first(Theory, Lows, Ascending),
+        reverse(Ascending, Descending),
+        foldl(put_below(Theory, Default), Descending, Order1, Order)
+    ).
+
+%   Fails if it would close a cycle.
+
+put_below(_, High, Low, Order, Order) :-
+    get_assoc(High, Order, Lows),
+    ord_memberchk(Low, Lows),
+    !.
+put_below(Theory, High, Low, Order0, Order) :-
+    entered(Theory, Low, Order0, Order1),
+    get_assoc(Low, Order1, Lower),
+    ord_add_element(Lower, Low, Lows),
+    outside(Lows, High),
+    assoc_to_list(Order1, Below1),
+    maplist(inherit(High, Lows), Below1, Below),
+    ord_list_to_assoc(Below, Order).
+
+inherit(High, New, Default-Lows0, Default-Lows) :-
+    (   ( Default == High ; ord_memberchk(High, Lows0) )
+    ->  ord_union(Lows0, New, Lows)
+    ;   Lows = Lows0
+    ).
+
+%!  always_below(+Theory, +Default, -Lows:ordset) is det.
+%
+%   Each of Lows is below Default in every admissible ordering: whichever member
+%   of some conflict goes below Default, it comes along. Priorities that only
+%   several conflicts force together may be missing.
+
+always_below(Theory, Default, Lows) :-
+    Theory = theory(Store),
+    default_antecedent(Theory, Default, Antecedent),
+    remembered(Store, always_below(Antecedent), Lows, unavoidable(Theory, Default, [], [], Lows)).
+
+unavoidable(Theory, Default, SetAside0, Lows0, Lows) :-
+    open_conflicts(Theory, Default, SetAside0, Cores),
+    (   Cores == []
+    ->  Lows = Lows0
+    ;   foldl(drawn_from(Theory, Default), Cores, SetAside0-Lows0, SetAside-Lows1),
+        unavoidable(Theory, Default, SetAside, Lows1, Lows)
+    ).
+
+drawn_from(Theory, Default, Core, SetAside0-Lows0, SetAside-Lows) :-
+    candidates(Theory, Default, Core, Candidates),
+    maplist(comes_along(Theory, Default), Candidates, [Along|Others]),
+    foldl(ord_intersection, Others, Along, Common),
+    ord_union(Lows0, Common, Lows),
+    Candidates = [Lowest|_],
+    ord_union([SetAside0, Common, [Lowest]], SetAside).
+
+%   Only lower ranks are followed, so that the recursion ends.
+
+comes_along(Theory, Default, Candidate, Along) :-
+    rank(Theory, Default, High),
+    rank(Theory, Candidate, Low),
+    (   Low < High
+    ->  always_below(Theory, Candidate, Lows),
+        ord_add_element(Lows, Candidate, Along)
+    ;   Along = [Candidate]
+    ).

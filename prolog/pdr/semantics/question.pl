@@ -1,0 +1,85 @@
+:- module(pdr_question,
+          [ theory_semantics/2,         % +Theory, -Names
+            posed/5,                    % +Theory, +Question, +Evidence, +Semantics, -Posed
+            with_posed/4,               % +Posed, +Cut, -Inquiry, :Goal
+            posed_formula/3             % +Posed, +Formula, -Checked
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../theory/theory').
+:- use_module('../language/mistakes').
+:- use_module(inquiry).
+:- use_module(zero).
+
+/** <module> A question put to a theory
+
+A posed question is a dict. `question`, `given` and `under` are what was asked,
+as checked terms. `probe` and `evidence` are the same in numbered form, after
+`zero` has been rewritten to `one`. `unknown` is as in theory_formulas/4.
+*/
+
+:- meta_predicate with_posed(+, +, -, 0).
+
+%!  theory_semantics(+Theory, -Names) is det.
+%
+%   Names are the semantics that Theory has. The last is its default.
+
+theory_semantics(Theory, Names) :-
+    (   is_network(Theory)
+    ->  Names = [zero, bayes]
+    ;   Names = [zero, one, z, lex, w, ce]
+    ).
+
+%!  posed(+Theory, +Question, +Evidence, +Semantics, -Posed) is det.
+
+posed(Theory, Question, Given, Semantics, Posed) :-
+    theory_formulas(Theory, [Question, Given], [Probe0, Evidence0], Unknown),
+    (   Semantics \== zero
+    ->  Probe = Probe0,
+        Evidence = Evidence0
+    ;   conditioned(Evidence0, Probe0, Evidence, Probe)
+    ->  true
+    ;   mistake(said("the semantics zero conditions on the evidence, so the evidence must be certain",
+                     "give a plain formula as evidence, or choose another semantics"), none)
+    ),
+    Posed = posed{theory: Theory, question: Question, given: Given, under: Semantics,
+                  probe: Probe, evidence: Evidence, unknown: Unknown}.
+
+%!  with_posed(+Posed, +Cut, -Inquiry, :Goal) is semidet.
+%
+%   As with_inquiry/6.
+
+with_posed(Posed, Cut, Inquiry, Goal) :-
+    _{theory: Theory, under: Under, probe: Probe, evidence: Evidence, unknown: Unknown} :< Posed,
+    (   Under == zero
+    ->  Semantics = one
+    ;   Semantics = Under
+    ),
+    length(Unknown, Extra),
+    with_inquiry(Theory, Semantics, Cut, case(Evidence, Probe, Extra), Inquiry, Goal).
+
+%!  posed_formula(+Posed, +Formula, -Checked) is det.
+%
+%   Checked is the numbered Formula with its propositions named again.
+
+posed_formula(Posed, Literal, Checked) :-
+    integer(Literal),
+    !,
+    _{theory: Theory, unknown: Unknown} :< Posed,
+    Atom is abs(Literal),
+    atom_proposition(Theory, Unknown, Atom, Proposition),
+    (   Literal > 0
+    ->  Checked = atom(Proposition)
+    ;   Checked = not(atom(Proposition))
+    ).
+posed_formula(Posed, Connective-Parts0, Checked) :-
+    !,
+    maplist(posed_formula(Posed), Parts0, Parts),
+    checked_connective(Connective, Parts, Checked).
+posed_formula(_, Constant, Constant).
+
+checked_connective(and, Parts, and(Ascending)) :- reverse(Parts, Ascending).
+checked_connective(or, Parts, or(Parts)).
+checked_connective(iff, [F, G], iff(F, G)).
+checked_connective(amo, Parts, at_most_one(Parts)).
+checked_connective(many, Parts, not(at_most_one(Parts))).

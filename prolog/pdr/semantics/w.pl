@@ -1,0 +1,43 @@
+:- module(pdr_w,
+          [ w_choice/3,                 % +Theory, +Space, -Choice
+            w_among/5,                  % +Theory, +Space, +Settled, +Contested, -Choice
+            w_contest/3                 % +Theory, +Defaults, -Contest
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(ordsets)).
+:- use_module('../search/subsets').
+:- use_module(preference).
+:- use_module(z_partition).
+
+/** <module> System W
+
+A subset is chosen unless another agrees with it on the more specific levels and
+keeps a strict superset on the next. That is preference under the ordering in
+which each default is below all those of higher rank. Each part chooses alone.
+*/
+
+%!  w_choice(+Theory, +Space, -Choice) is det.
+
+w_choice(Theory, Space, Choice) :-
+    contested(Space, Settled, Contested),
+    w_among(Theory, Space, Settled, Contested, Choice).
+
+%!  w_among(+Theory, +Space, +Settled, +Contested, -Choice) is det.
+%
+%   Settled and Contested are as in contested/3.
+
+w_among(Theory, Space, Settled, Contested, Choice) :-
+    (   Contested == []
+    ->  Choice = exactly(Settled)
+    ;   maplist(w_contest(Theory), Contested, Contests),
+        Choice = meeting(Settled, unless(pdr_preference:outranked(Space, Contests)))
+    ).
+
+%!  w_contest(+Theory, +Defaults, -Contest) is det.
+
+w_contest(Theory, Defaults, contest(Defaults, Order)) :-
+    by_rank(Theory, Defaults, Levels),
+    foldl(below_the_rest, Levels, Order, [], _).
+
+below_the_rest(Level, Level-Higher, Higher, From) :-
+    ord_union(Level, Higher, From).
