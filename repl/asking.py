@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from pdr_lp import Answer, InputError
-from pdr_lp.evidence import joined
-from pdr_lp.progress import status_line
-from pdr_lp.summary import marginal_lines
+from pdr_lp.frontend.evidence import joined
+from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.summary import marginal_lines
 
 from .document import request
 from .inputs import Part, Slip, pointing, question_parts, trimmed

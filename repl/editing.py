@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 
 from pdr_lp import Fact, InputError
-from pdr_lp.progress import status_line
-from pdr_lp.summary import counted, size_line
+from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.summary import counted, size_line
 
 from . import saving
 from .document import TYPED, Document, Entry, matching, request

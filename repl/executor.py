@@ -9,7 +9,7 @@ from itertools import groupby
 from os.path import isfile
 
 from pdr_lp import InputError, PdrError
-from pdr_lp.cli import exit_status
+from pdr_lp.frontend import exit_status
 from pdr_lp.text import read_text
 
 from . import asking, commands, editing

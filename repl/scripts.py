@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from pdr_lp.summary import counted
+from pdr_lp.frontend.summary import counted
 from pdr_lp.text import read_text
 
 from . import editing

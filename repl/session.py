@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pdr_lp import Answer, Fact, InconsistentTheory, InputError, Theory
-from pdr_lp.progress import status_line
+from pdr_lp.frontend.progress import status_line
 
 from .display import Display
 from .document import Document, request

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import pairwise
 
 from pdr_lp import Answer
-from pdr_lp.evidence import joined
+from pdr_lp.frontend.evidence import joined
 
 from .asking import evidence, reading, semantics
 from .inputs import KEYWORDS, Part, Slip, question_parts

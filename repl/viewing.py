@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from pdr_lp import Fact, graph
-from pdr_lp.progress import status_line
-from pdr_lp.summary import counted, network_lines, partition_lines, size_line
+from pdr_lp import Fact
+from pdr_lp.frontend import graph
+from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.summary import counted, network_lines, partition_lines, size_line
 
 from .document import TYPED
 from .editing import path_of

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from pdr_lp import _prolog
-from pdr_lp.errors import LimitExceeded, PdrError
+from pdr_lp.errors import PdrError
+from pdr_lp.frontend import exit_status
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -71,10 +72,6 @@ def _pdr() -> None:
 
     With no command, or with only a theory's FILE, this starts the REPL.
     """
-
-
-def exit_status(error: PdrError) -> int:
-    return 3 if isinstance(error, LimitExceeded) else 1
 
 
 def main() -> None:

@@ -11,9 +11,9 @@ import click
 
 from pdr_lp import Answer, Explanation, InputError, Query, Theory
 from pdr_lp.cli import options
-from pdr_lp.evidence import joined
-from pdr_lp.progress import status_line
-from pdr_lp.summary import marginal_lines
+from pdr_lp.frontend.evidence import joined
+from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.summary import marginal_lines
 
 
 @click.command("ask")

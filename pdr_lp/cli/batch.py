@@ -21,7 +21,7 @@ from pdr_lp import InputError, Theory
 from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
 from pdr_lp.files import atomically
-from pdr_lp.progress import status_line
+from pdr_lp.frontend.progress import status_line
 from pdr_lp.tables.columns import Layout
 from pdr_lp.tables.sheets import Sheet, defused
 from pdr_lp.tables.stream import MAX_JOBS, crew, outcomes

@@ -6,8 +6,8 @@ import click
 
 from pdr_lp import Theory
 from pdr_lp.cli import options
-from pdr_lp.progress import status_line
-from pdr_lp.summary import network_lines, partition_lines, size_line
+from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.summary import network_lines, partition_lines, size_line
 
 
 @click.command("check")

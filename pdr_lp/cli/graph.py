@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import click
 
-from pdr_lp import Theory, graph
+from pdr_lp import Theory
 from pdr_lp.cli import options
-from pdr_lp.progress import status_line
+from pdr_lp.frontend import graph
+from pdr_lp.frontend.progress import status_line
 
 
 @click.command("graph")

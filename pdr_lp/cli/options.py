@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from pdr_lp.evidence import joined
+from pdr_lp.frontend.evidence import joined
 
 # Help and completion need these without starting Prolog.
 _SEMANTICS = ("zero", "one", "z", "lex", "w", "ce", "bayes")

@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pdr_lp import InputError, PdrError, Theory, graph
+from pdr_lp import InputError, PdrError, Theory
+from pdr_lp.frontend import graph
 from tests.places import EXAMPLES
 from tests.repl.test_scripts import pdr
 
