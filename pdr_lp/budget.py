@@ -8,11 +8,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from pdr_lp.errors import TimeLimitExceeded
 
-T = TypeVar("T")
 POLL_SECONDS = 0.05
 
 
@@ -93,28 +92,3 @@ def progress(listener: Callable[[str], None]) -> Iterator[None]:
         yield
     finally:
         _budget.listener = before
-
-
-def interruptibly(work: Callable[[], T], cancel: Callable[[], None] = lambda: None) -> T:
-    """Run foreign code that releases the GIL but cannot be stopped, and walk away from it on Ctrl-C or time-out."""
-    results: list[T] = []
-    failures: list[Exception] = []
-
-    def run() -> None:
-        try:
-            results.append(work())
-        except Exception as failure:
-            failures.append(failure)
-
-    worker = threading.Thread(target=run, daemon=True)
-    worker.start()
-    try:
-        while worker.is_alive():
-            worker.join(POLL_SECONDS)
-            tick()
-    except BaseException:
-        cancel()
-        raise
-    if failures:
-        raise failures[0]
-    return results[0]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pdr_lp.blas import one_thread
 from pdr_lp.budget import tick
 from pdr_lp.solver.certificate import exact_vertex
 from pdr_lp.solver.circuit import FALSE
@@ -26,6 +27,7 @@ class _UnconfirmedError(Exception):
     """Floating point has led to something that exact arithmetic does not bear out."""
 
 
+@one_thread()
 def solve_by_generation(program: Program) -> Solution | Refutation | None:
     """None if floating point cannot settle the program."""
     try:

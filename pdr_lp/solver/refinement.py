@@ -54,7 +54,7 @@ def solve_sparse(
                 return None
             near, fine = max(1, near // _MAGNIFICATION**2), max(1, fine // _MAGNIFICATION)
             continue
-        primal, dual = _corrected(primal, step[0], near), _corrected(dual, step[1], fine)
+        primal, dual = _corrected(primal, step.masses, near), _corrected(dual, step.multipliers, fine)
         missing, reduced = _shortfalls(equations, primal), _shortfalls(columns, dual)
         used, free = _rough(primal, near) > _NOISE, _rough(reduced, fine) < _NOISE
         # A step that clipping has cut short is taken again, less magnified.

@@ -35,7 +35,7 @@ def ours(record, under):
 
 
 def theirs(python, record, under):
-    found = reply([python, "-c", INFOCF], CUT_OFF, [*files(record), SYSTEMS[under]])
+    found = reply([python, "-c", INFOCF], CUT_OFF, [*files(record), SYSTEMS[under]], peer=True)
     return CUT_OFF if found == "cut off" else found
 
 

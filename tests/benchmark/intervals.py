@@ -53,7 +53,7 @@ def agree(found, expected):
 @cache
 def baseline(family, size, seed):
     """Its seconds. One that is cut off counts as having taken just that long."""
-    found = reply([sys.executable, "-m", "tests.benchmark.baseline", family, size, seed], CUT_OFF)
+    found = reply([sys.executable, "-m", "tests.benchmark.baseline", family, size, seed], CUT_OFF, peer=True)
     if found == "cut off":
         return CUT_OFF
     if "bounds" in found:

@@ -1,6 +1,6 @@
 """Bayes networks through the public API, beside pgmpy and pyAgrum.
 
-Each tool works on each network in a process of its own, on one thread, and is cut off at 60 seconds. Times are
+Each tool works on each network in a process of its own, a peer on one thread, and is cut off at 60 seconds. Times are
 processor seconds, after a warm-up on another network. All tools get the same questions, each with fresh evidence
 drawn from the network itself, and their answers must agree.
 """
@@ -127,7 +127,8 @@ def measure(tool, name, job, asked):
 
 def run(tool, name, job):
     """The tool's figures, or the word for why there are none."""
-    return reply([sys.executable, "-m", "tests.benchmark.networks", tool, name, job], CUT_OFF, questions(name))
+    command = [sys.executable, "-m", "tests.benchmark.networks", tool, name, job]
+    return reply(command, CUT_OFF, questions(name), peer=tool != "ours")
 
 
 def ratios(ours, theirs, key):

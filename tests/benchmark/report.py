@@ -14,9 +14,13 @@ Row = tuple[str, str, str, bool | None]
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
-def reply(command, cut_off, request=None):
-    """The JSON on the last line that `command` prints, or the word for why there is none."""
-    options = {"cwd": ROOT, "env": os.environ | ONE_THREAD, "timeout": cut_off, "capture_output": True, "text": True}
+def reply(command, cut_off, request=None, peer=False):
+    """The JSON on the last line that `command` prints, or the word for why there is none.
+
+    A peer is held to one thread, at which it is fastest. pdr-lp runs as a user has it.
+    """
+    environment = os.environ | ONE_THREAD if peer else os.environ
+    options = {"cwd": ROOT, "env": environment, "timeout": cut_off, "capture_output": True, "text": True}
     try:
         done = subprocess.run([*map(str, command)], input=json.dumps(request), **options)
     except subprocess.TimeoutExpired:
