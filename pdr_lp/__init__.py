@@ -1,6 +1,6 @@
 """Exact probabilistic default reasoning from Prolog facts."""
 
-from pdr_lp.errors import ImpossibleEvidence, InconsistentTheory, InputError, LimitExceeded, PdrError
+from pdr_lp.errors import GuessedEncoding, ImpossibleEvidence, InconsistentTheory, InputError, LimitExceeded, PdrError
 from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query
 from pdr_lp.theory import Theory
 
@@ -9,6 +9,7 @@ __all__ = [
     "Conflict",
     "Explanation",
     "Fact",
+    "GuessedEncoding",
     "ImpossibleEvidence",
     "InconsistentTheory",
     "InputError",

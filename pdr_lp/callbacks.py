@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 import traceback
+from importlib import import_module
 
-from pdr_lp import budget
+from pdr_lp import budget, text
 from pdr_lp.errors import PdrError
 
 
@@ -17,6 +18,12 @@ def connect() -> None:
     if "_swipl" in sys.modules and "janus_swi._swipl" not in sys.modules:
         swipl = sys.modules["_swipl"]
         budget.listen_by_default(lambda _: swipl.cmd("system", "true"))
+        text.show_guesses(_warn_in_prolog)
+
+
+def _warn_in_prolog(note: str) -> None:
+    query_once = import_module("janus_swi" if "janus_swi" in sys.modules else "janus").query_once
+    query_once("print_message(warning, pdr(note(encoding, Note)))", {"Note": note})
 
 
 def error_parts(error: PdrError) -> tuple[str, str | None, list[str | int]]:

@@ -45,3 +45,7 @@ class LimitExceeded(PdrError):
 
 class TimeLimitExceeded(LimitExceeded):
     """The work ran past its time limit."""
+
+
+class GuessedEncoding(UserWarning):
+    """A file is not UTF-8 and no `encoding` was given, so its text may be garbled."""
