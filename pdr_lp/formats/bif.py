@@ -3,106 +3,105 @@
     variable Wet { type discrete [ 2 ] { yes, no }; property position = (10, 20); }
     probability ( Wet | Rain ) { (yes) 0.9, 0.1; default 0.2, 0.8; }
 
-Commas and bars count as white space, and comments are as in C. A `table` lists its numbers in the counting order of
-the variables in the heading: the block's own variable changes slowest, and the last parent fastest.
+A `table` lists its numbers in the counting order of the variables in the heading: the block's own variable changes
+slowest, and the last parent fastest. Comments are as in C.
+
+The grammar takes commas and bars for white space. But tools also write names such as `heavy rain` and `(0, 40]`
+without quotes, so a list of names is kept as text until it is known how many it must hold, or which.
 """
 
 from __future__ import annotations
 
-import os
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from decimal import Context, Decimal
-from difflib import get_close_matches
-from fractions import Fraction
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
 from itertools import chain, product
 from typing import NamedTuple
 
-import numpy as np
-
-from pdr_lp.bayes.formulas import literals
-from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Place, Row, Table, Variable
+from pdr_lp.bayes.network import Network
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
-from pdr_lp.text import read_text
+from pdr_lp.formats.source import Source
+from pdr_lp.formats.tables import Family, Tables
 
-_DEFAULT = -1  # The default entry's place among the numbers of the cases.
-_GAP = r"(?:[\s,|]++|//[^\n]*+|/\*.*?\*/)*+"
+_COMMENT = r"//[^\n]*+|/\*.*?\*/"
+_QUOTED = r'"[^"\n]*+"'
+_GAP = rf"(?:[\s,|]++|{_COMMENT})*+"
 _WORD = r'(?:[^\s,|;{}()"/]++|/(?![/*]))++'
-_TOKEN = re.compile(rf'{_GAP}({_WORD}|"[^"\n]*+"|/\*|.|\Z)', re.DOTALL)
+_END = r'[^\s,;{}()\[\]"]{1,40}+'
+_BRACKETED = rf'[(\[\]] ?{_END} ?[,;] ?{_END} ?[)\]\[]|\([^(){{}}"\n]*+\)'
+_LETTER = r'[^\s,|;{}()"/]|/(?![/*])'
+
+_TOKEN = re.compile(rf"{_GAP}({_WORD}|{_QUOTED}|/\*|.|\Z)", re.DOTALL)
 _TYPE = re.compile(rf"{_GAP}discrete{_GAP}\[{_GAP}([0-9]{{1,9}}){_GAP}\]", re.DOTALL | re.IGNORECASE)
-_PROPERTY = re.compile(r'(?:"[^"\n]*+"|[^;\n]|\n(?![ \t]*+(?:[}(]|(?:table|default|type)\s)))*+;')
-_NUMBER = re.compile(r"[-+]?(?=\.?[0-9])[0-9]{0,20}+(?:\.[0-9]{0,400}+)?+(?:[eE][-+]?[0-9]{1,3})?")
-_PLAIN_ROW = re.compile(r'\s*+\(([^()|;{}"/]*+)\)((?:[\s,]*+[01](?:\.[0-9]{1,200}+)?+(?![^\s,;]))++)\s*+;')
-_PLAIN_NAMES = re.compile(r'([^()|;{}"/]*+)([)}])')
+_PROPERTY = re.compile(rf"(?:{_QUOTED}|\{{[^{{}}\n]*+\}}|[^;}}\n]|\n(?![ \t]*+(?:\(|(?:table|default|type)\s)))*+")
+_NAMES = re.compile(rf"(?:{_QUOTED}|{_COMMENT}|{_BRACKETED}|{_LETTER}|[\s,|])*+", re.DOTALL)
+_PLAIN_NAMES = re.compile(r'[^()\[\];{}"/]*+(?=[){}])')
+_PLAIN_NUMBERS = re.compile(r"[-+.,0-9eE\s]*+(?=;)")
+_PLAIN_ROW = re.compile(r'\s*+\(([^()\[\];{}"/]*+)\)([-+.,0-9eE\s]*+);')
+_QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|{_COMMENT}", re.DOTALL)
+
+# What a name may be, from the longest reading to the shortest.
+_NAME_READINGS = [
+    re.compile(rf"{_QUOTED}|(?:{_BRACKETED}|{_LETTER})(?:[ \t|]*+(?:{_BRACKETED}|{_LETTER}))*+"),
+    re.compile(rf"{_QUOTED}|(?:{_BRACKETED}|{_LETTER})(?:[ \t]*+(?:{_BRACKETED}|{_LETTER}))*+"),
+    re.compile(rf"{_QUOTED}|(?:{_BRACKETED}|{_LETTER})++"),
+    re.compile(rf"{_QUOTED}|{_WORD}"),
+]
 
 
 class _Entry(NamedTuple):
-    """`labels` are the parents' states, or the word "table" or "default"."""
+    """`kind` is "table", "default", or "(" for a row, whose `labels` are the parents' states."""
 
-    labels: list[str] | str
+    kind: str
+    labels: str
     numbers: list[str]
     offset: int
 
 
 class _Block(NamedTuple):
-    names: list[str]
+    heading: str
     entries: list[_Entry]
     offset: int
 
 
-def read_network(text: str, file: str | None = None) -> Network:
-    """The network that `text` describes, with its variables in the order of their declarations."""
-    if '"' not in text:
-        text = text.replace("\u201c", '"').replace("\u201d", '"')
-    return _Tables(_Parser(text, file)).network()
+def read(source: Source) -> Network:
+    parser = _Parser(source)
+    tables = Tables(source.file, parser.variables)
+    for block in parser.blocks:
+        _fill(tables, source, block)
+    return tables.network()
 
 
-def load(path: str | os.PathLike[str]) -> Network:
-    return read_network(read_text(path), os.fspath(path))
+def load(path: str) -> Network:
+    return read(Source.read(path))
 
 
-def facts(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
-    """The network of a file as variable/2 and cpt/2 facts, each with the line that it comes from."""
-    return to_facts(load(path))
+def _readings(text: str) -> Iterator[list[str]]:
+    if "/" in text:
+        text = _QUOTED_OR_COMMENT.sub(lambda match: match[1] or " ", text)
+    for name in _NAME_READINGS:
+        yield [each.strip('"') for each in name.findall(text)]
 
 
-def to_facts(network: Network) -> Iterator[tuple[int, str]]:
-    atoms = [""]
-    for name, states, _, line in network.variables:
-        yield line or 1, f"variable({_quoted(name)}, [{', '.join(map(_quoted, states))}])."
-        atoms += [f"{_quoted(name)} = {_quoted(state)}" for state in states]
-    for row in network.rows():
-        parents = [atoms[atom] for atom in literals(row.condition)]
-        condition = f" | ({', '.join(parents)})" if len(parents) > 1 else "".join(f" | {atom}" for atom in parents)
-        yield row.line or 1, f"cpt({atoms[row.head]}{condition}, {_written(row.lower)})."
-
-
-def _quoted(name: str) -> str:
-    """Always in quotes, so that no name is read as a number, a variable or an operator."""
-    escaped = (f"\\{c}" if c in "\\'" else c if c.isprintable() else f"\\x{ord(c):x}\\" for c in name)
-    return f"'{''.join(escaped)}'"
-
-
-def _written(number: Fraction) -> str:
-    decimal = Context(prec=250).divide(Decimal(number.numerator), Decimal(number.denominator))
-    return f"{decimal:f}" if decimal == number else str(number)
+def _names(text: str, count: int) -> list[str]:
+    """The reading that has `count` names, or else the longest."""
+    return next((names for names in _readings(text) if len(names) == count), None) or next(_readings(text))
 
 
 class _Parser:
-    """The variables and the probability blocks of a text. Places are kept as offsets until a line is needed."""
+    """The variables and the probability blocks of a text."""
 
-    def __init__(self, text: str, file: str | None) -> None:
-        self.text, self.file = text, file
+    def __init__(self, source: Source) -> None:
+        self.source, self.text = source, source.text
+        if '"' not in self.text:
+            self.text = self.text.replace("\u201c", '"').replace("\u201d", '"')
         self.start = self.end = 0
-        self.variables: list[Variable] = []
+        self.variables: list[tuple[str, list[str], int]] = []
         self.blocks: list[_Block] = []
         while word := self._token().lower():
             tick()
             if word == "network":
-                self._names("{")
+                self._list("{")
                 self._statement("}")
             elif word == "variable":
                 self._variable()
@@ -110,28 +109,9 @@ class _Parser:
                 self._probability()
             elif word != ";":
                 raise self._unexpected("network, variable or probability")
-        if not self.variables:
-            raise InputError("there is no variable in this BIF text", file, 1)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *[match.end() for match in re.finditer("\n", self.text)]]
-
-    def place(self, offset: int) -> Place:
-        return self.file, bisect_right(self._line_starts, offset)
-
-    def error(self, cause: str, offset: int, hint: str | None = None) -> InputError:
-        return InputError(cause, *self.place(offset), hint=hint)
 
     def _unexpected(self, wanted: str, hint: str | None = None) -> InputError:
-        token = self.text[self.start : self.end]
-        unfinished = {
-            "": "the end of the file",
-            '"': "a quote that is not closed",
-            "/*": "a comment that is not closed",
-        }
-        offset = self.start if token else len(self.text.rstrip())
-        return self.error(f"expected {wanted}, but found {unfinished.get(token, repr(token[:40]))}", offset, hint)
+        return self.source.unexpected(wanted, self.text[self.start : self.end], self.start, hint)
 
     def _token(self) -> str:
         match = _TOKEN.match(self.text, self.end)
@@ -143,163 +123,130 @@ class _Parser:
         if self._token() != mark:
             raise self._unexpected(f"'{mark}'")
 
-    def _names(self, closer: str) -> list[str]:
-        if (plain := _PLAIN_NAMES.match(self.text, self.end)) and plain[2] == closer:
-            self.end = plain.end()
-            return plain[1].replace(",", " ").split()
-        names = []
-        while (token := self._token()) != closer:
-            if token in ("", ";", "{", "}", "(", ")", '"', "/*"):
-                raise self._unexpected(f"a name or '{closer}'", "put a name with brackets or spaces in double quotes")
-            names.append(token.strip('"'))
-        return names
+    def _list(self, closer: str) -> str:
+        """The text of some names, up to `closer`."""
+        match = _PLAIN_NAMES.match(self.text, self.end) or _NAMES.match(self.text, self.end)
+        assert match  # It may be empty.
+        self.end = match.end()
+        if self._token() != closer:
+            raise self._unexpected(f"a name or '{closer}'", "put a name with odd marks in double quotes")
+        return match[0]
 
     def _statement(self, *words: str) -> str:
         """The word that opens the next statement of a block, which must be one of these. Properties are skipped."""
         while (word := self._token().lower()) not in words:
-            if word == "property":
-                if not (match := _PROPERTY.match(self.text, self.end)):
-                    raise self.error("this property does not end with ';'", self.start)
+            if word == "property" and (match := _PROPERTY.match(self.text, self.end)):
                 self.end = match.end()
             elif word != ";":
                 raise self._unexpected(" or ".join(f"'{word}'" for word in words))
         return word
 
     def _variable(self) -> None:
-        offset = self.start
-        names = self._names("{")
+        offset, error = self.start, self.source.error
+        names = _names(self._list("{"), 1)
         if len(names) != 1:
-            raise self.error("a variable needs one name", offset, "put a name with spaces in double quotes")
+            raise error("a variable needs one name", offset, "put a name with commas in double quotes")
         self._statement("type")
         if not (size := _TYPE.match(self.text, self.end)):
-            raise self.error("expected 'discrete [ N ]' after 'type'", self.start, "only discrete variables are read")
+            raise error("expected 'discrete [ N ]' after 'type'", self.start, "only discrete variables are read")
         self.end = size.end()
         self._expect("{")
-        states = self._names("}")
-        if not states or len(states) != int(size[1]):
+        states = _names(self._list("}"), int(size[1]))
+        if len(states) != int(size[1]):
             cause = f"{names[0]} is declared with {size[1]} states, but lists {len(states)}"
-            raise self.error(cause, size.end(), "put a state with spaces in double quotes")
-        if len(set(states)) < len(states):
-            raise self.error(f"{names[0]} lists a state twice", size.end())
+            raise error(cause, size.end(), "put commas between the states, and double quotes around one with a comma")
         self._statement("}")
-        self.variables.append(Variable(names[0], states, *self.place(offset)))
+        self.variables.append((names[0], states, self.source.line(offset)))
 
     def _probability(self) -> None:
         offset = self.start
         self._expect("(")
-        block = _Block(self._names(")"), [], offset)
+        block = _Block(self._list(")"), [], offset)
         self._expect("{")
         while True:
             while row := _PLAIN_ROW.match(self.text, self.end):
                 self.end = row.end()
-                labels, numbers = row[1].replace(",", " ").split(), row[2].replace(",", " ").split()
-                block.entries.append(_Entry(labels, numbers, row.start(1)))
-            word = self._statement("(", "table", "default", "}")
-            if word == "}":
+                block.entries.append(_Entry("(", row[1], row[2].replace(",", " ").split(), row.start(1)))
+            kind = self._statement("(", "table", "default", "}")
+            if kind == "}":
                 break
             offset = self.start
-            block.entries.append(_Entry(self._names(")") if word == "(" else word, self._numbers(), offset))
+            block.entries.append(_Entry(kind, self._list(")") if kind == "(" else "", self._numbers(), offset))
         self.blocks.append(block)
 
     def _numbers(self) -> list[str]:
+        """They end at a semicolon, or where that is left out, before the next statement."""
+        if plain := _PLAIN_NUMBERS.match(self.text, self.end):
+            self.end = plain.end()
+            return plain[0].replace(",", " ").split()
         numbers = []
-        while (token := self._token()) != ";":
+        while (token := self._token()).lower() not in (";", "}", "(", "table", "default", "property"):
             tick()
-            if not _NUMBER.fullmatch(token):
+            if token in ("", '"', "/*"):
                 raise self._unexpected("a probability or ';'")
-            if not 1 / LONGEST_ODDS <= float(token) < 2 and (number := Decimal(token)):
-                fault = "negative" if number < 0 else "above 1" if number > 1 else "below 1e-300, but not 0"
-                raise self.error(f"the probability {token} is {fault}", self.start)
-            numbers.append(token.lstrip("+-"))
+            numbers.append(token)
+        self.end = self.start
         return numbers
 
 
-class _Tables:
-    """Matches the entries of each block with the cases of its table."""
+def _fill(tables: Tables, source: Source, block: _Block) -> None:
+    family = _family(tables, block.heading, source.line(block.offset))
+    given, default = _given(tables, source, family, block.entries)
+    entries = [given.get(case, default) for case in range(family.cases)]
+    if None in entries:
+        row = tables.describe(family, entries.index(None))
+        raise tables.error(f"there is no row for {row}", family.line, "the rows must cover every case")
+    offsets = [entry.offset for entry in entries if entry]
+    numbers = list(chain.from_iterable([entry.numbers for entry in entries if entry]))
+    tables.fill(family, numbers, lambda case: source.line(offsets[case]))
 
-    def __init__(self, parser: _Parser) -> None:
-        self.parser = parser
-        self.builder = Builder(parser.variables)
-        self.numbers: dict[str, int] = {}
-        self.cases: dict[int, list[_Entry]] = {}
-        for number, (name, _, file, line) in enumerate(parser.variables):
-            if self.numbers.setdefault(name, number) != number:
-                raise InputError(f"the variable {name} is declared twice", file, line)
 
-    def network(self) -> Network:
-        for block in self.parser.blocks:
-            tick()
-            self._add(block)
-        return self.builder.finish(self._rows)
+def _family(tables: Tables, heading: str, line: int) -> Family:
+    """Of the readings of a heading, the one with the fewest unknown names is meant."""
+    names = heading.replace("|", " ").replace(",", " ").split()
+    if not all(map(tables.numbers.__contains__, names)):
+        readings = reversed(list(_readings(heading)))
+        names = min(readings, key=lambda names: sum(len(name) for name in names if name not in tables.numbers))
+    if not names:
+        raise tables.error("a heading names a variable, then each of its parents", line)
+    return tables.family(names[0], names[1:], line)
 
-    def _unknown(self, cause: str, name: str, known: Sequence[str], offset: int) -> InputError:
-        near = get_close_matches(name, known) or known[:10]
-        return self.parser.error(cause, offset, f"the nearest known are {', '.join(near)}")
 
-    def _add(self, block: _Block) -> None:
-        for name in block.names:
-            if name not in self.numbers:
-                raise self._unknown(f"the variable {name} is not declared", name, list(self.numbers), block.offset)
-        if not block.names or len(set(block.names[1:])) < len(block.names) - 1:
-            raise self.parser.error("a heading names a variable, then each of its parents once", block.offset)
-        variable, parents = self.numbers[block.names[0]], tuple([self.numbers[name] for name in block.names[1:]])
-        if variable in self.cases:
-            raise self.parser.error(f"{block.names[0]} has a second probability block", block.offset)
-        place = self.parser.place(block.offset)
-        shape = self.builder.reserve(variable, parents, place)
-        cases = self.cases[variable] = self._cases(block, variable, parents)
-        numbers = map(float, chain.from_iterable([entry.numbers for entry in cases]))
-        values = np.fromiter(numbers, float).reshape(len(cases), -1)
-        totals = values.sum(1)
-        self.builder.check_totals(variable, parents, totals, lambda case: self.parser.place(cases[case].offset))
-        self.builder.tables[variable] = Table(parents, (values / totals[:, None]).reshape(shape), place)
+def _given(
+    tables: Tables, source: Source, family: Family, entries: list[_Entry]
+) -> tuple[dict[int, _Entry], _Entry | None]:
+    """The entry of each case that has one, and the default."""
+    given: dict[int, _Entry] = {}
+    usual = _usual_labels(tables, family) if len(entries) == family.cases else {}
+    for entry in entries:
+        kind, labels, numbers, offset = entry
+        if len(numbers) != (needed := family.size * family.cases if kind == "table" else family.size):
+            tables.check_count(family, len(numbers), needed, source.line(offset))
+        if kind == "table":
+            rows = [(case, _Entry(kind, "", numbers[case :: family.cases], offset)) for case in range(family.cases)]
+        elif kind == "default":
+            rows = [(-1, entry)]
+        else:
+            rows = [(usual[labels] if labels in usual else _case(tables, family, labels, source.line(offset)), entry)]
+        for case, row in rows:
+            if (earlier := given.setdefault(case, row)) is not row:
+                raise source.error(f"this row overlaps the row at line {source.line(earlier.offset)}", offset)
+    return given, given.get(-1)
 
-    def _cases(self, block: _Block, variable: int, parents: tuple[int, ...]) -> list[_Entry]:
-        """The entry for each case. One that is missing holds NaN."""
-        size, error = self.builder.sizes[variable], self.parser.error
-        strides: list[dict[str, int]] = []
-        count = 1
-        for parent in reversed(parents):
-            strides.insert(0, {name: count * state for state, name in enumerate(self.builder.variables[parent].states)})
-            count *= self.builder.sizes[parent]
-        given: dict[int, _Entry] = {}
-        for entry in block.entries:
-            labels, numbers, offset = entry
-            needed = size * count if labels == "table" else size
-            if len(numbers) != needed:
-                raise error(f"{block.names[0]} needs {needed} probabilities here, not {len(numbers)}", offset)
-            if labels == "table":
-                rows = [(case, _Entry(labels, numbers[case::count], offset)) for case in range(count)]
-            elif labels == "default":
-                rows = [(_DEFAULT, entry)]
-            else:
-                try:
-                    rows = [(sum([stride[label] for stride, label in zip(strides, labels, strict=True)]), entry)]
-                except (KeyError, ValueError):
-                    raise self._mislabelled(entry, parents) from None
-            for case, row in rows:
-                if (earlier := given.setdefault(case, row)) is not row:
-                    raise error(f"this row overlaps the row at line {self.parser.place(earlier.offset)[1]}", offset)
-        default = given.get(_DEFAULT) or _Entry("default", ["nan"] * size, block.offset)
-        return [given.get(case, default) for case in range(count)]
 
-    def _mislabelled(self, entry: _Entry, parents: tuple[int, ...]) -> InputError:
-        if len(entry.labels) == len(parents):
-            for label, parent in zip(entry.labels, parents, strict=True):
-                name, states, _, _ = self.builder.variables[parent]
-                if label not in states:
-                    return self._unknown(f"{label} is not a state of {name}", label, states, entry.offset)
-        return self.parser.error(f"this row needs {len(parents)} labels, one for each parent", entry.offset)
+def _usual_labels(tables: Tables, family: Family) -> dict[str, int]:
+    """The case of each row's labels, as most tools write them."""
+    states = [tables.variables[parent].states for parent in family.parents]
+    if any("," in state for each in states for state in each):
+        return {}
+    return {labels: case for case, labels in enumerate(map(", ".join, product(*states)))}
 
-    def _rows(self) -> Iterator[Row]:
-        first, exact = self.builder.first_atom, lru_cache(4096)(Fraction)
-        for variable, table in self.builder.tables.items():
-            conditions = product(*[range(first[parent], first[parent + 1]) for parent in table.parents])
-            for atoms, entry in zip(conditions, self.cases[variable], strict=True):
-                tick()
-                numbers = [exact(number) for number in entry.numbers]
-                if max(numbers) > 1:  # Rounding can do this, but no cpt fact may say it.
-                    numbers = [number / sum(numbers) for number in numbers]
-                condition, place = ("and", list(atoms)) if atoms else "true", self.parser.place(entry.offset)
-                for head, number in enumerate(numbers, first[variable]):
-                    yield Row(head, condition, number, number, *place)
+
+def _case(tables: Tables, family: Family, text: str, line: int) -> int:
+    tick()
+    labels, case = _names(text, len(family.parents)), 0
+    if len(labels) != len(family.parents):
+        raise tables.error(f"this row needs {len(family.parents)} labels, one for each parent", line)
+    for parent, label in zip(family.parents, labels, strict=True):
+        case = case * len(tables.variables[parent].states) + tables.state(parent, label, line)
+    return case

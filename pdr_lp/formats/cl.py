@@ -12,12 +12,11 @@ and translated token by token, with no recursion to overflow.
 from __future__ import annotations
 
 import difflib
-import os
 import re
 from typing import NamedTuple
 
 from pdr_lp.errors import InputError
-from pdr_lp.text import read_text
+from pdr_lp.formats.source import Path, Source
 
 _TOKEN = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|\w[\w-]*|\S")
 _NAME = re.compile(r"\w")
@@ -38,9 +37,12 @@ class Conditional(NamedTuple):
     line: int
 
 
-def facts(path: str | os.PathLike[str]) -> list[tuple[int, str]]:
+def facts(source: Source) -> list[tuple[int, str]]:
     """The one belief base of a `.cl` file as defaults, each with its line."""
-    parser = _Parser(path)
+    parser = _Parser(source)
+    if parser.token == "(":
+        hint = f"to ask them of a belief base, run: pdr ask BASE.cl --queries {source.file}"
+        raise parser.error("this file holds only queries, with no signature and no belief base", hint)
     parser.signature()
     name, line = parser.token, parser.line
     conditionals = parser.block()
@@ -53,9 +55,9 @@ def facts(path: str | os.PathLike[str]) -> list[tuple[int, str]]:
     return [(line, f"% The belief base {name}.")] + [(each.line, _default(each)) for each in conditionals]
 
 
-def queries(path: str | os.PathLike[str]) -> list[Conditional]:
+def queries(path: Path, encoding: str | None = None) -> list[Conditional]:
     """The conditionals of a `.clq` file, or of every block of a `.cl` file."""
-    parser = _Parser(path)
+    parser = _Parser(Source.read(path, encoding))
     if parser.token.lower() == "signature":
         parser.signature()
     conditionals = [] if parser.starts_block() else parser.conditionals()
@@ -69,7 +71,7 @@ def typed_query(text: str) -> Conditional | None:
     """The one conditional in `text`, or None unless it has the brackets and the bar of (B|A)."""
     if not re.fullmatch(r"\s*\([^\\]*\|[^\\]*\)\s*", text) or re.search(r"\w\(", text):
         return None
-    parser = _Parser("query", text)
+    parser = _Parser(Source(text, "query"))
     found = parser.conditionals()
     if parser.token or len(found) > 1:
         raise parser.error("a query is one conditional", "put several in a file, and pass it as --queries")
@@ -83,9 +85,8 @@ def _default(conditional: Conditional) -> str:
 class _Parser:
     """`token` is the next one to read, and "" at the end. It starts at offset `start`, on line `line`."""
 
-    def __init__(self, path: str | os.PathLike[str], text: str | None = None) -> None:
-        self.file = os.fspath(path)
-        self.text = read_text(path) if text is None else text
+    def __init__(self, source: Source) -> None:
+        self.file, self.text = source.file, source.text
         self.matches = _TOKEN.finditer(self.text)
         self.declared: dict[str, str] | None = None
         self.token, self.start, self.line = "", 0, 1

@@ -86,9 +86,9 @@ TOOLS = {"ours": Ours, "pgmpy": Pgmpy, "pyagrum": Pyagrum}
 
 def questions(name):
     """A value to ask about, and three or six observations, all from one sampled case."""
-    from pdr_lp.formats.bif import load
+    from pdr_lp.formats import read_network
 
-    network, draws, found = load(NETWORKS / f"{name}.bif"), random.Random(1), []
+    network, draws, found = read_network(NETWORKS / f"{name}.bif"), random.Random(1), []
     order = list(TopologicalSorter({v: table.parents for v, table in enumerate(network.tables)}).static_order())
     for _ in range(POSTERIORS + 1):
         case = {}

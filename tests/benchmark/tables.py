@@ -71,9 +71,9 @@ def diagnosis(folder: Path, count: int) -> list[str | Path]:
 
 def alarm_cases(folder: Path, count: int) -> Path:
     """Cases drawn from the network. Its leaves are the readings, and a third of them are missing."""
-    from pdr_lp.formats.bif import load
+    from pdr_lp.formats import read_network
 
-    network, draws = load(ALARM), random.Random(1)
+    network, draws = read_network(ALARM), random.Random(1)
     parents = {variable: table.parents for variable, table in enumerate(network.tables)}
     order = list(TopologicalSorter(parents).static_order())
     leaves = sorted(parents.keys() - {parent for each in parents.values() for parent in each})

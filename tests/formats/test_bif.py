@@ -5,15 +5,19 @@ import re
 import shutil
 import subprocess
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pdr_lp import Theory
 from pdr_lp.bayes import constraints, from_rows, marginals
 from pdr_lp.errors import InputError, LimitExceeded
-from pdr_lp.formats.bif import read_network, to_facts
+from pdr_lp.formats import bif
+from pdr_lp.formats.facts import network_facts
+from pdr_lp.formats.source import Source
 
 HEAD = """network "a test" { property url = "http://example.org/a;b" ; }
 variable Age { type discrete [ 3 ] { <5, 5-12, 12+ }; property position = (1, 2); }
@@ -31,6 +35,10 @@ ROWS = """(12+, Asy/Patchy) 0.5, 0.5;
 (12+, "a\\b //c") 0.5, 0.5;"""
 
 
+def read_network(text, file=None):
+    return bif.read(Source(text, file))
+
+
 def text(entries=ROWS):
     """The entries start at line 9."""
     return f'{HEAD}probability ( table | Age, "it\'s lit" ) {{\n{entries}\n}}'
@@ -41,6 +49,7 @@ def text(entries=ROWS):
     [
         text(),
         text().replace("\n", "\r\n"),
+        re.sub(r";(?=\s*[(}])", "", text()),
         text().replace("probability", "PROBABILITY").replace("|", ""),
         text("default 0.5 0.5;" + "\n".join(ROWS.splitlines()[1:-1])),
         text("property note; table 0.1 0.2 0.3 0.4 0.5 0.5\n0.9 0.8 0.7 0.6 0.5 0.5;"),
@@ -73,7 +82,7 @@ def test_constraints_are_exact_and_normalised():
         ("0.1, 0.9", "10, 90", 10, "above 1"),
         ("0.1, 0.9", "1e-999, 1", 10, "below 1e-300"),
         ("0.1, 0.9", "nan, 0.9", 10, "expected a probability"),
-        ("0.1, 0.9;", "0.1, 0.9", 11, "expected a probability or ';'"),
+        ("0.1, 0.9", "0.1, x", 10, "expected a probability, but found 'x'"),
         ("(<5, Asy/Patchy) 0.1, 0.9;", "", 8, "no row for table given Age = <5"),
         ("(<5, Asy/Patchy)", "(12+, Asy/Patchy)", 10, "overlaps the row at line 9"),
         ("(<5, Asy/Patchy)", "(<5, Asy/Patch)", 10, "not a state of it's lit\n.*Asy/Patchy"),
@@ -82,7 +91,7 @@ def test_constraints_are_exact_and_normalised():
         ("| Age", "| table", 8, "depends on itself"),
         ("( Age ) { table", "( Age | table ) { default", 8, "cycle"),
         ("probability ( Age )", "//", 2, "Age has no probabilities"),
-        ('( "it\'s lit" ) { default 1.0000001 0', "( Age ) { default 1 0 0", 7, "second probability block"),
+        ('( "it\'s lit" ) { default 1.0000001 0', "( Age ) { default 1 0 0", 7, "second table"),
         ("variable table", "variable Age", 4, "declared twice"),
         ("[ 3 ]", "[ 4 ]", 2, "4 states, but lists 3"),
         ("5-12, 12+ }", "<5, 12+ }", 2, "a state twice"),
@@ -123,13 +132,13 @@ def test_mutated_text_is_a_sound_network_or_an_error_with_a_line(edits):
     else:
         line = 1
         assert sum(lower for lower, _ in marginals(network)) == pytest.approx(len(network.variables))
-        assert sum(fact.startswith("cpt(") for _, fact in to_facts(network)) == len(constraints(network))
+        assert sum(fact.startswith("cpt(") for _, fact in network_facts(network)) == len(constraints(network))
     assert 1 <= line <= source.count("\n") + 1
 
 
 @pytest.mark.skipif(not shutil.which("swipl"), reason="swipl is not on the path")
 def test_prolog_reads_the_facts_as_the_same_network(tmp_path):
-    (tmp_path / "net.pl").write_text("\n".join(fact for _, fact in to_facts(read_network(text()))))
+    (tmp_path / "net.pl").write_text("\n".join(fact for _, fact in network_facts(read_network(text()))))
     goal = """use_module(library(http/json)), consult(net),
         findall([N, S], variable(N, S), Variables),
         findall([P, Pairs], (cpt(Row, X), P is float(X), findall([N, S], sub_term(N = S, Row), Pairs)), Rows),
@@ -150,3 +159,49 @@ def test_prolog_reads_the_facts_as_the_same_network(tmp_path):
 def test_typographic_quotes_are_quotes():
     source = "variable Sky { type discrete [2] { \u201cvery dry\u201d, wet }; } probability (Sky) { table 0.5, 0.5; }"
     assert list(read_network(source).variables[0].states) == ["very dry", "wet"]
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "probability"),
+    [
+        ("spaced_states.bif", "queue = 'very long'", 0.51),
+        ("binned_states.bif", "claim = yes", 0.16),
+        ("no_last_semicolon.bif", "side = heads", 0.25),
+    ],
+)
+def test_files_that_bend_the_grammar_load(name, query, probability):
+    assert Theory.load(Path(__file__).with_name("files") / name).tight(query).lower == pytest.approx(probability)
+
+
+@pytest.mark.parametrize("name", ["x", "wind speed", "Age (years)"])
+@pytest.mark.parametrize("separator", [", ", ",", " ,\n"])
+@pytest.mark.parametrize(
+    "states",
+    [
+        ["heavy rain", "rain"],
+        ["(0, 40]", "(40, 100]"],
+        ["[0,40)", "[40,Inf]"],
+        ["(-inf, 1.5e3)", "(1.5e3, inf)"],
+        ["[0;40[", "[40;100]"],
+        ["]0, 1]", "]1, 2]"],
+        ["low (< 5)", "high (5, or more)"],
+        ["a|b", "N/A"],
+        ["<= 50 K", "[1]"],
+    ],
+)
+def test_names_need_no_quotes(name, separator, states):
+    network = read_network(f"""
+        variable {name} {{ type discrete [ 2 ] {{ {separator.join(states)} }}; }}
+        variable y {{ type discrete [ 2 ] {{ {separator.join(states)} }}; }}
+        variable z {{ type discrete [ 2 ] {{ a b }}; }}
+        probability ( {name} ) {{ table 0.5, 0.5; }}
+        probability ( y ) {{ table 0.5, 0.5; }}
+        probability ( z | {name}, y ) {{ ({states[1]}{separator}{states[0]}) 0.1, 0.9; default 0.5, 0.5; }}""")
+    assert network.variables[0][:2] == (name, states)
+    assert network.values[2][..., 0].tolist() == [[0.5, 0.5], [0.1, 0.5]]
+
+
+def test_a_name_is_the_same_however_its_accents_are_written(tmp_path):
+    source = "variable cafe\u0301 { type discrete [2] { a, b }; } probability (caf\u00e9) { table 0.2, 0.8; }"
+    (tmp_path / "net.bif").write_text(source, "utf-8")
+    assert Theory.load(tmp_path / "net.bif").tight("caf\u00e9 = a").lower == pytest.approx(0.2)

@@ -27,7 +27,7 @@ from pdr_lp.bayes import (
     sweep,
 )
 from pdr_lp.errors import InputError, LimitExceeded
-from pdr_lp.formats.bif import read_network
+from pdr_lp.formats import read_network
 from tests.places import NETWORKS
 
 public = pytest.mark.skipif(not NETWORKS.is_dir(), reason="the public networks are absent")
@@ -147,7 +147,7 @@ def grid(side):
 
 @cache
 def load(name):
-    return read_network((NETWORKS / name).read_text())
+    return read_network(NETWORKS / name)
 
 
 @pytest.fixture(scope="class", params=["as shipped", "by the paths for large inputs"])

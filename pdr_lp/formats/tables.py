@@ -1,0 +1,146 @@
+"""The one way from a file's variables and numbers to a checked network, whatever the format."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pdr_lp.bayes.elimination import Array
+from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Row, Table, Variable
+from pdr_lp.budget import tick
+from pdr_lp.errors import InputError
+
+_SMALLEST = 1 / LONGEST_ODDS
+_ZERO = re.compile(r"[-+]?(?=\.?0)0*+\.?0*+(?:[eE][-+]?[0-9]{1,3})?")
+_MOST_DIGITS = 400
+
+
+class Family(NamedTuple):
+    """A variable with its parents. Their states make `cases` combinations, in which the last parent changes fastest."""
+
+    name: str
+    variable: int
+    parents: tuple[int, ...]
+    size: int
+    cases: int
+    line: int
+
+
+class Tables:
+    """A reader declares its variables, then calls `family` and `fill` for each of them, and last `network`."""
+
+    def __init__(self, file: str | None, declared: Sequence[tuple[str, Sequence[str], int]]) -> None:
+        """`declared` holds each variable's name, states and line."""
+        self.file = file
+        self.numbers: dict[str, int] = {}
+        if not declared:
+            raise self.error("there is no variable in this file", 1)
+        for number, (name, states, line) in enumerate(declared):
+            if self.numbers.setdefault(name, number) != number:
+                raise self.error(f"the variable {name} is declared twice", line)
+            if not states or len(set(states)) < len(states):
+                raise self.error(f"{name} lists {'a state twice' if states else 'no state'}", line)
+        self.variables = [Variable(name, states, file, line) for name, states, line in declared]
+        self._builder = Builder(self.variables)
+        self._written: dict[int, tuple[Sequence[str], Callable[[int], int]]] = {}
+
+    def error(self, cause: str, line: int, hint: str | None = None) -> InputError:
+        return InputError(cause, self.file, line, hint=hint)
+
+    def family(self, name: str, parents: Sequence[str], line: int) -> Family:
+        """Checks the heading of a table, and that there is room for it."""
+        tick()
+        for each in (name, *parents):
+            if each not in self.numbers:
+                raise self._unknown(f"the variable {each} is not declared", each, list(self.numbers), line)
+        variable, scope = self.numbers[name], tuple([self.numbers[parent] for parent in parents])
+        if len(set(scope)) < len(scope):
+            raise self.error(f"{name} lists a parent twice", line)
+        if variable in self._written:
+            raise self.error(f"{name} has a second table", line)
+        *others, size = self._builder.reserve(variable, scope, (self.file, line))
+        return Family(name, variable, scope, size, math.prod(others), line)
+
+    def state(self, variable: int, label: str, line: int) -> int:
+        name, states = self.variables[variable].name, self.variables[variable].states
+        if label not in states:
+            raise self._unknown(f"{label} is not a state of {name}", label, states, line)
+        return states.index(label)
+
+    def describe(self, family: Family, case: int) -> str:
+        return self._builder.describe_row(family.variable, family.parents, case)
+
+    def check_count(self, family: Family, found: int, needed: int, line: int, what: str = "probabilities") -> None:
+        if found != needed:
+            raise self.error(f"{family.name} needs {needed:,} {what} here, not {found:,}", line)
+
+    def fill(self, family: Family, numbers: Sequence[str], lines: Callable[[int], int] | None = None) -> None:
+        """`numbers` are as written: one case's distribution after another. `lines` gives the line of a case."""
+        line_of = lines or (lambda _: family.line)
+        self.check_count(family, len(numbers), family.cases * family.size, family.line)
+        values = self.probabilities(numbers, lambda index: line_of(index // family.size)).reshape(-1, family.size)
+        totals = values.sum(1)
+        self._builder.check_totals(family.variable, family.parents, totals, lambda case: (self.file, line_of(case)))
+        shape = [self._builder.sizes[member] for member in (*family.parents, family.variable)]
+        table = Table(family.parents, (values / totals[:, None]).reshape(shape), (self.file, family.line))
+        self._builder.tables[family.variable] = table
+        self._written[family.variable] = numbers, line_of
+
+    def probabilities(self, numbers: Sequence[str], lines: Callable[[int], int]) -> Array:
+        """`lines` gives the line of a number."""
+        try:
+            values = np.fromiter(map(float, numbers), float, len(numbers))
+            usual = (values >= _SMALLEST) & (values < 2)
+            doubtful = set() if usual.all() else {numbers[index] for index in (~usual).nonzero()[0].tolist()}
+        except ValueError:
+            doubtful = set(numbers)
+        if faults := {number: fault for number in doubtful if (fault := _fault(number))}:
+            index = next(index for index, number in enumerate(numbers) if number in faults)
+            raise self.error(faults[numbers[index]], lines(index))
+        return abs(values)
+
+    def network(self) -> Network:
+        return self._builder.finish(self._rows)
+
+    def _unknown(self, cause: str, name: str, known: Sequence[str], line: int) -> InputError:
+        near = get_close_matches(name[:100], known) or known[:10]
+        return self.error(cause, line, f"the nearest known are {', '.join(near)}")
+
+    def _rows(self) -> Iterator[Row]:
+        first, exact = self._builder.first_atom, lru_cache(4096)(_exact)
+        for variable, (written, line_of) in self._written.items():
+            size, parents = self._builder.sizes[variable], self._builder.tables[variable].parents
+            for case, atoms in enumerate(product(*[range(first[parent], first[parent + 1]) for parent in parents])):
+                tick()
+                numbers = [exact(number) for number in written[case * size : (case + 1) * size]]
+                if max(numbers) > 1:  # Rounding can do this, but no cpt fact may say it.
+                    numbers = [number / sum(numbers) for number in numbers]
+                condition, line = ("and", list(atoms)) if atoms else "true", line_of(case)
+                for head, number in enumerate(numbers, first[variable]):
+                    yield Row(head, condition, number, number, self.file, line)
+
+
+def _fault(number: str) -> str | None:
+    """Why this is no probability. One a little above 1 may be rounding, which the total of its row will tell."""
+    try:
+        value = float(number)
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        return f"expected a probability, but found {number[:40]!r}"
+    if _SMALLEST <= value < 2 or _ZERO.fullmatch(number):
+        return None
+    fault = "negative" if number.startswith("-") else "above 1" if value > 1 else "below 1e-300, but not 0"
+    return f"the probability {number[:40]} is {fault}"
+
+
+def _exact(number: str) -> Fraction:
+    return Fraction(number if len(number) <= _MOST_DIGITS else repr(float(number)))
