@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from pdr_lp.formats import listed
+
 from . import asking, editing, sweep, viewing
 from .inputs import Part, Slip, trimmed
 from .session import Session
@@ -114,8 +116,8 @@ def _quit(session: Session, argument: Part) -> None:
 
 # fmt: off
 COMMANDS = (
-    Command("load", editing.load, "FILE", "read a .pl, .cl or .bif theory", (":load examples/penguins.pl",),
-            "It replaces the present theory, unless it cannot be read."),
+    Command("load", editing.load, "FILE", "read a theory", (":load examples/penguins.pl",),
+            f"It replaces the present theory, unless it cannot be read. Besides facts, it reads {listed()}."),
     Command("reload", editing.reload, "[keep]", "read the file again", (":reload", ":reload keep"),
             "With keep, your unsaved changes are made again on top of it."),
     Command("new", editing.new, "", "start an empty theory"),

@@ -10,9 +10,9 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-import click
-
 from pdr_lp import Answer, PdrError
+from pdr_lp.escapes import escaped
+from pdr_lp.frontend.printing import echo_styled
 
 from .inputs import Slip, Statement
 
@@ -45,8 +45,8 @@ class Display:
 
     def say(self, text: str = "", style: str | None = None, aside: bool = False) -> None:
         for line in text.split("\n"):
-            for piece in self._wrapped(line):
-                self._write(self._styled(piece, style), aside)
+            for piece in self._wrapped(escaped(line)):
+                self._write((piece, style), aside=aside)
 
     def lines(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -56,12 +56,12 @@ class Display:
         """One row of a picture, which is never wrapped."""
         if "utf" not in (sys.stdout.encoding or "").lower():
             picture = picture.translate(_PLAIN)
-        self._write((label + self._styled(picture, "plot") + self._styled(caption, "answer")).rstrip(), False)
+        self._write((label, None), (picture, "plot"), (caption, "answer"))
 
     def answer(self, answer: Answer) -> None:
         asked = f"{answer.question} under {answer.under}:"
         if not self.terminal or len(asked) + len(answer.result) < self.width:
-            self._write(f"{asked} {self._styled(answer.result, 'answer')}", False)
+            self._write((f"{asked} ", None), (answer.result, "answer"))
         else:
             self.say(asked)
             self.say(f"  {answer.result}", "answer")
@@ -92,11 +92,12 @@ class Display:
         from prompt_toolkit.utils import get_cwidth
 
         room = self.width - 2
+        line, column = escaped(line), len(escaped(line[:column].ljust(column)))
         first = max(0, column - room // 2) if len(line) > room else 0
         line, column = line[first : first + room], column - first
-        self._write(f"  {line}", True)
+        self._write((f"  {line}", None), aside=True)
         marks = "^" * max(1, get_cwidth(line[column : column + length]))
-        self._write(" " * (2 + get_cwidth(line[:column])) + self._styled(marks, "error"), True)
+        self._write((" " * (2 + get_cwidth(line[:column])), None), (marks, "error"), aside=True)
 
     def _wrapped(self, line: str) -> list[str]:
         if not self.terminal or len(line) <= self.width:
@@ -107,8 +108,6 @@ class Display:
         pieces = textwrap.wrap(glued, self.width, subsequent_indent=indent, break_on_hyphens=False)
         return [piece.replace("\0", " ") for piece in pieces]
 
-    def _styled(self, text: str, style: str | None) -> str:
-        return click.style(text, **_STYLES[style]) if style and text and self._colour else text
-
-    def _write(self, line: str, aside: bool) -> None:
-        click.echo(line, err=aside and self._apart, color=self._colour)
+    def _write(self, *pieces: tuple[str, str | None], aside: bool = False) -> None:
+        styled = [(text, _STYLES[style] if style and text and self._colour else None) for text, style in pieces]
+        echo_styled(styled, err=aside and self._apart)

@@ -11,8 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import click
-
+from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.summary import counted
 from pdr_lp.text import read_text
 
@@ -56,7 +55,7 @@ def run_script(path: str) -> int:
     text = read_text(path)
     display, lines, next_line = Display(transcript=True), text.split("\n"), 1
 
-    def echo(statement: Statement) -> None:
+    def repeat(statement: Statement) -> None:
         nonlocal next_line
         if statement.line > next_line and not lines[statement.line - 2].strip():
             display.say()
@@ -64,12 +63,12 @@ def run_script(path: str) -> int:
         is_comment = statement.kind == "comment"
         display.say(statement.text if is_comment else "pdr> " + statement.text.replace("\n", "\n...> "))
 
-    executor = Executor(Session(display, second_folder=Path.cwd()), echo)
+    executor = Executor(Session(display, second_folder=Path.cwd()), repeat)
     with contextlib.chdir(Path(path).parent if Path(path).is_file() else "."):
         status = executor.run_stream([text])
     if executor.failures:
         failed = counted(len(executor.failures), "statement")
-        click.echo(f"error: {path}: {failed} failed, the first on line {executor.failures[0].line}", err=True)
+        echo(f"error: {path}: {failed} failed, the first on line {executor.failures[0].line}", err=True)
     elif status:
-        click.echo(f"error: {path}: the theory is left inconsistent or incomplete", err=True)
+        echo(f"error: {path}: the theory is left inconsistent or incomplete", err=True)
     return status

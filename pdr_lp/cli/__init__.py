@@ -11,6 +11,7 @@ import click
 from pdr_lp import _prolog
 from pdr_lp.errors import PdrError
 from pdr_lp.frontend import exit_status
+from pdr_lp.frontend.printing import echo
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -53,7 +54,7 @@ def _is_theory(ctx: click.Context, word: str) -> bool:
 
 def _show_library(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted and not ctx.resilient_parsing:
-        click.echo(_prolog.library())
+        echo(_prolog.library())
         ctx.exit()
 
 
@@ -84,9 +85,9 @@ def main() -> None:
         error.show()
         status = error.exit_code
     except (click.Abort, KeyboardInterrupt):
-        click.echo("interrupted", err=True)
+        echo("interrupted", err=True)
         status = 130
     except PdrError as error:
-        click.echo(f"error: {error}", err=True)
+        echo(f"error: {error}", err=True)
         status = exit_status(error)
     sys.exit(status)

@@ -12,6 +12,7 @@ import click
 from pdr_lp import Answer, Explanation, InputError, Query, Theory
 from pdr_lp.cli import options
 from pdr_lp.frontend.evidence import joined
+from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import marginal_lines
 
@@ -62,11 +63,11 @@ def command(
                 result = ask(each.query, each.given, semantics, time_limit)
             if classical:
                 result = _vacuously(result)
-            click.echo(json.dumps(result.as_dict()) if as_json else f"{result}\n" if why else str(result))
+            echo(json.dumps(result.as_dict()) if as_json else f"{result}\n" if why else str(result))
             for note in [] if as_json else _answer(result).notes:
                 if note not in said:
                     said.add(note)
-                    click.echo(f"note: {note}", err=True)
+                    echo(f"note: {note}", err=True)
 
 
 @contextmanager
@@ -85,7 +86,7 @@ def _print_marginals(theory: Theory, given: str, under: str | None, as_json: boo
         with status_line():
             answers = theory.marginals(given, semantics, time_limit)
         for line in [json.dumps(each.as_dict()) for each in answers.values()] if as_json else marginal_lines(answers):
-            click.echo(line)
+            echo(line)
 
 
 def _conditionals(file: str, query: str | None, given: str | None, queries: str | None) -> list[Query]:

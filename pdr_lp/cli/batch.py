@@ -20,7 +20,9 @@ import click
 from pdr_lp import InputError, Theory
 from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
+from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
+from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.tables.columns import Layout
 from pdr_lp.tables.sheets import Sheet, defused
@@ -117,7 +119,7 @@ def command(
             advance(record.line)
             check_interrupt()
         binary.flush()
-    click.echo(_summary(counts, semantics, sheet.empty_rows), err=True)
+    echo(_summary(counts, semantics, sheet.empty_rows), err=True)
 
 
 def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], added: list[str]) -> Layout:
@@ -130,15 +132,15 @@ def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], 
         if subject not in layout.columns:
             raise InputError(f"the table has no column {column!r} to observe", name, sheet.line)
     if sheet.titles:
-        click.echo(f"note: the header is on line {sheet.line}; the text above it is left out", err=True)
+        echo(f"note: the header is on line {sheet.line}; the text above it is left out", err=True)
     if layout.passed:
         names = ", ".join(_passed(name, survey, layout) for name in layout.passed)
-        click.echo(f"note: passed through, as the theory does not name them: {names}", err=True)
+        echo(f"note: passed through, as the theory does not name them: {names}", err=True)
     return layout
 
 
 def _passed(column: str, survey: Survey, layout: Layout) -> str:
-    shown = column if column.isprintable() and column.strip() else repr(column)
+    shown = escaped(column) if column.strip() else repr(column)
     near = survey.vocabulary.nearest(column) if len(layout.passed) <= _MOST_GUESSES else None
     return shown if near is None or near in layout.columns else f"{shown} (did you mean {near.name}?)"
 

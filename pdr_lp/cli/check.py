@@ -6,6 +6,7 @@ import click
 
 from pdr_lp import Theory
 from pdr_lp.cli import options
+from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import network_lines, partition_lines, size_line
 
@@ -19,10 +20,10 @@ def command(file: str, everything: bool, time_limit: float | None) -> None:
     with status_line():
         theory = Theory.load(file)
         levels = [] if theory.network else theory.z_partition(time_limit)
-    click.echo(f"{file} is consistent: {size_line(theory)}")
+    echo(f"{file} is consistent: {size_line(theory)}")
     for line in (*partition_lines(levels, everything), *network_lines(theory, everything)):
-        click.echo(line)
+        echo(line)
     with status_line():
         notes = theory.check(time_limit)
     for note in notes:
-        click.echo(f"note: {note}", err=True)
+        echo(f"note: {note}", err=True)

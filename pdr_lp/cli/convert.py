@@ -6,14 +6,15 @@ import click
 
 from pdr_lp import InputError, Theory
 from pdr_lp.cli import options
-from pdr_lp.formats import converted_text, is_foreign
+from pdr_lp.formats import converted_text, is_foreign, listed
+from pdr_lp.frontend.printing import echo_file
 
 
-@click.command("convert")
+@click.command("convert", epilog=f"The formats are {listed()}.")
 @options.theory_file
 def command(file: str) -> None:
-    """Print a .cl or .bif FILE as Prolog facts."""
+    """Print another tool's FILE as Prolog facts."""
     if not is_foreign(file):
-        raise InputError("only .cl and .bif files are converted; this one is read as facts already", file)
+        raise InputError("this file is read as facts already", file, hint=f"the formats to convert are {listed()}")
     Theory.load(file)
-    click.echo(converted_text(file).encode(), nl=False)
+    echo_file(converted_text(file))

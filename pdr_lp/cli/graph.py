@@ -7,6 +7,7 @@ import click
 from pdr_lp import Theory
 from pdr_lp.cli import options
 from pdr_lp.frontend import graph
+from pdr_lp.frontend.printing import echo, echo_file
 from pdr_lp.frontend.progress import status_line
 
 
@@ -31,6 +32,6 @@ def command(
         if output is not None:
             graph.write(picture, output)
     if output is None:
-        click.echo(picture.dot.encode(), nl=False)
+        echo_file(picture.dot)
     for note in picture.notes:
-        click.echo(f"note: {note}", err=True)
+        echo(f"note: {note}", err=True)

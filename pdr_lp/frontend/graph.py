@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pdr_lp import Answer, Conflict, Fact, InputError, LimitExceeded, PdrError, Theory
+from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
 from pdr_lp.results import Node
 
@@ -89,9 +90,8 @@ def _rendered(dot: bytes, kind: str) -> bytes:
 def _label(lines: Iterable[str], line_end: str = "\\n") -> str:
     """A DOT string that shows `lines` as they are. Graphviz gives a meaning to backslashes and to HTML entities."""
     short = (line if len(line) <= _LONGEST_LABEL else line[:_LONGEST_LABEL] + "..." for line in lines)
-    printable = ("".join(each if each.isprintable() else repr(each)[1:-1] for each in line) for line in short)
-    escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in printable)
-    return '"' + "".join(line + line_end for line in escaped) + '"'
+    quoted = (escaped(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in short)
+    return '"' + "".join(line + line_end for line in quoted) + '"'
 
 
 def _neighbourhood(seeds: Iterable[T], links: Iterable[tuple[T, T]], most: int, together: bool) -> set[T]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from pdr_lp import Answer, Fact, Theory
+from pdr_lp.escapes import escaped
 
 _NOUNS = {"strict": "strict fact", "default": "default", "variable": "variable", "cpt": "row", "case": "case"}
 _SHOWN_OF_A_RANK = 40
@@ -38,7 +39,7 @@ def network_lines(theory: Theory, everything: bool = False) -> Iterator[str]:
     shown = nodes if everything else nodes[:_SHOWN_OF_A_RANK]
     for node in shown:
         states = f" ({', '.join(node.states)})" if node.states else ""
-        yield f"  {node.name}{states}" + (f" depends on {', '.join(node.parents)}" if node.parents else "")
+        yield escaped(f"  {node.name}{states}" + (f" depends on {', '.join(node.parents)}" if node.parents else ""))
     if len(shown) < len(nodes):
         yield f"  and {len(nodes) - len(shown):,} more"
 

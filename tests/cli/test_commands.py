@@ -82,7 +82,7 @@ def test_notes_go_to_standard_error():
         (["ask", "unfit.pl", "a", "--given", "b = yes"], 1, r"written b or \\\+ b"),
         (["ask", "unfit.pl", "age = <5"], 1, "put it in quotes"),
         (["check", "clash.pl"], 1, "no z-partition"),
-        (["convert", "clash.pl"], 1, "only .cl and .bif"),
+        (["convert", "clash.pl"], 1, "read as facts already"),
         (["ask", "birds.cl", "f", "--under", "best"], 2, "'best' is not one of"),
         (["chek", "birds.cl"], 2, "Did you mean 'check'"),
         (["ask", "birds.cl", "f", "--time-limit", "0"], 3, "time limit"),
