@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import errno
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
 from itertools import groupby
 from os.path import isfile
 
 from pdr_lp import InputError, PdrError
 from pdr_lp.frontend import exit_status
-from pdr_lp.text import read_text
+from pdr_lp.text import read_text, show_guesses
 
 from . import asking, commands, editing
 from .document import is_plain
@@ -29,6 +31,8 @@ class Executor:
         self.status = 0
         self.failures: list[Statement] = []
         self._echo = echo
+        # Each change to the theory reads its files again.
+        show_guesses(cache(lambda note: session.display.notes([note])))
 
     def run_stream(self, chunks: Iterable[str]) -> int:
         """Run text as it arrives, and return the exit status. An inconsistency that is left standing fails too."""
@@ -100,9 +104,9 @@ class Executor:
         """No failure may end the session, which would lose its unsaved facts."""
         try:
             yield
-        except BrokenPipeError:
-            raise
         except Exception as failure:
+            if isinstance(failure, OSError) and failure.errno in (errno.EPIPE, errno.ENOSPC):  # nothing can be shown
+                raise
             error = _in_words(failure)
             self.session.display.error(error, statement, _source_line(error))
             self.status = self.status or exit_status(error)

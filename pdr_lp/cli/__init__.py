@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -12,6 +15,7 @@ from pdr_lp import _prolog
 from pdr_lp.errors import PdrError
 from pdr_lp.frontend import exit_status
 from pdr_lp.frontend.printing import echo
+from pdr_lp.text import show_guesses
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -79,15 +83,34 @@ def main() -> None:
     # Names that the terminal cannot encode are still shown.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Our matrices are small and each job has one core, so the threads of BLAS would only take time to start.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    show_guesses(cache(lambda note: echo(f"note: {note}", err=True)))
     try:
-        status = _pdr.main(prog_name="pdr", standalone_mode=False)
+        try:
+            sys.exit(_run())
+        finally:
+            sys.stdout.flush()
+    except OSError as error:  # files report their own failures, so this is standard output or error
+        if not isinstance(error, BrokenPipeError):
+            with suppress(OSError):
+                echo(f"error: cannot write the output: {(error.strerror or str(error)).lower()}", err=True)
+        # Python would try once more at exit, and complain.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(1)
+
+
+def _run() -> int | None:
+    try:
+        status: int | None = _pdr.main(prog_name="pdr", standalone_mode=False)
     except click.ClickException as error:
         error.show()
-        status = error.exit_code
+        return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         echo("interrupted", err=True)
-        status = 130
+        return 130
     except PdrError as error:
         echo(f"error: {error}", err=True)
-        status = exit_status(error)
-    sys.exit(status)
+        return exit_status(error)
+    return status

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import codecs
 import csv
-import errno
 import gzip
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from os.path import isfile
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
@@ -24,13 +22,14 @@ from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
-from pdr_lp.tables.columns import Layout
-from pdr_lp.tables.sheets import Sheet, defused
-from pdr_lp.tables.stream import MAX_JOBS, crew, outcomes
+from pdr_lp.tables.columns import Layout, listed
+from pdr_lp.tables.csv_files import CsvTable, Record, defused
+from pdr_lp.tables.stream import MAX_JOBS, open_executor, outcomes
 from pdr_lp.tables.survey import Survey
-from pdr_lp.text import is_gzipped, open_text
+from pdr_lp.text import is_gzipped, open_text, was_guessed
 
 _MOST_GUESSES = 50
+_ELSEWHERE = "give -o another file"
 
 
 class _Command(click.Command):
@@ -66,6 +65,7 @@ class _Command(click.Command):
 @click.option(
     "--time-limit", type=click.FloatRange(min=0), metavar="SECONDS", help="Give up on a row that takes longer."
 )
+@options.encoding
 def command(
     file: str,
     cases: str,
@@ -77,6 +77,7 @@ def command(
     jobs: int,
     scheduler: str | None,
     time_limit: float | None,
+    encoding: str | None,
 ) -> None:
     """Answer the same queries for each row of the CSV table CASES.
 
@@ -89,50 +90,57 @@ def command(
     output = None if output in ("-", "/dev/stdout") else output
     if _is_same(output, file):
         raise click.UsageError("-o names the theory, which would be lost")
-    if jobs > 1:
-        # Each job has a core to itself, so the threads of BLAS would only get in each other's way.
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
     with ExitStack() as stack:
-        helpers = stack.enter_context(crew(jobs, scheduler))
+        executor = stack.enter_context(open_executor(jobs, scheduler))
         with status_line():
             survey = Survey(Theory.load(file), queries, under, time_limit, rounded=True)
-            helpers.brief(survey)
+            executor.send(survey)
             semantics = survey.semantics
-        text = stack.enter_context(open_text(cases))
+        text = stack.enter_context(open_text(cases, encoding=encoding))
         lines = _line_count(text) if _shows_progress(output) else None
-        sheet, added = Sheet(text, cases, survey.vocabulary), survey.added_columns(prefix)
-        layout = _layout(sheet, cases, survey, observed, added)
-        if sheet.titles and _is_same(output, cases):
-            raise InputError("the text above the header would be lost", cases, 1, hint="give -o another file")
+        table, added = CsvTable(text, cases, survey.vocabulary), survey.added_columns(prefix)
+        layout = _layout(table, cases, survey, observed, added)
+        in_place = _is_same(output, cases)
+        if in_place and table.titles:
+            raise InputError("the text above the header would be lost", cases, 1, hint=_ELSEWHERE)
+        if in_place and was_guessed(text, encoding):
+            cause = "a wrong guess at the encoding would destroy this file, so it is not replaced"
+            raise InputError(cause, cases, hint=f"{_ELSEWHERE}, or name the encoding with --encoding")
+        if in_place:
+            _unchanged(Record(table.line, table.header), cases)
         stack.enter_context(orderly_interrupts(terminable=True))
-        binary = stack.enter_context(_standard_output() if output is None else atomically(output))
+        binary = stack.enter_context(nullcontext(sys.stdout.buffer) if output is None else atomically(output))
         if output is not None and is_gzipped(output):
             binary = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, binary)))
         advance = stack.enter_context(_progress_bar(lines))
         writer = csv.writer(codecs.getwriter("utf-8")(binary, "replace"), lineterminator="\n")
-        writer.writerow(defused([*sheet.header, *added]))
+        writer.writerow(defused([*table.header, *added]))
         counts = Counter({"answered": 0})
-        rows = ((record, record.fault or layout.case(record.cells)) for record in sheet)
-        for record, (bounds, note, status) in outcomes(rows, survey, helpers):
+        records = (_unchanged(record, cases) for record in table) if in_place else table
+        rows = ((record, record.fault or layout.case(record.cells)) for record in records)
+        for record, (bounds, note, status) in outcomes(rows, survey, executor):
             writer.writerow([*defused(record.cells), *bounds, *defused([note])])
             counts["answered with a note" if note and status == "answered" else status] += 1
             advance(record.line)
             check_interrupt()
         binary.flush()
-    echo(_summary(counts, semantics, sheet.empty_rows), err=True)
+    if table.joined_rows:
+        cause = "one quoted cell spans lines that each look like a whole row, and they got no answer"
+        echo(f"note: {cases}: {cause}: {listed(table.joined_rows)}; look for stray quotes there", err=True)
+    echo(_summary(counts, semantics, table.empty_rows), err=True)
 
 
-def _layout(sheet: Sheet, name: str, survey: Survey, observed: tuple[str, ...], added: list[str]) -> Layout:
+def _layout(table: CsvTable, name: str, survey: Survey, observed: tuple[str, ...], added: list[str]) -> Layout:
     subjects = survey.vocabulary.observed(observed)
     try:
-        layout = Layout(sheet.header, survey.vocabulary, subjects, added)
+        layout = Layout(table.header, survey.vocabulary, subjects, added)
     except InputError as error:
-        raise InputError(error.cause, name, sheet.line, hint=error.hint) from None
+        raise InputError(error.cause, name, table.line, hint=error.hint) from None
     for column, subject in zip(observed, subjects, strict=True):
         if subject not in layout.columns:
-            raise InputError(f"the table has no column {column!r} to observe", name, sheet.line)
-    if sheet.titles:
-        echo(f"note: the header is on line {sheet.line}; the text above it is left out", err=True)
+            raise InputError(f"the table has no column {column!r} to observe", name, table.line)
+    if table.titles:
+        echo(f"note: the header is on line {table.line}; the text above it is left out", err=True)
     if layout.passed:
         names = ", ".join(_passed(name, survey, layout) for name in layout.passed)
         echo(f"note: passed through, as the theory does not name them: {names}", err=True)
@@ -149,14 +157,15 @@ def _is_same(output: str | None, source: str) -> bool:
     return output is not None and all(map(isfile, (output, source))) and Path(output).samefile(source)
 
 
-@contextmanager
-def _standard_output() -> Iterator[BinaryIO]:
-    try:
-        yield sys.stdout.buffer
-    except OSError as error:
-        if error.errno != errno.ENOSPC:
-            raise
-        raise InputError("cannot write the table: there is no space left") from None
+def _unchanged(record: Record, name: str) -> Record:
+    """The only copy of a row must come back as it was."""
+    if record.fault:
+        raise InputError(f"the file is not replaced, as a row would change: {record.fault}", name, hint=_ELSEWHERE)
+    for cell, safe in zip(record.cells, defused(record.cells), strict=True):
+        if cell != safe:
+            cause = f"the file is not replaced, as {cell[:40]!r} would gain an apostrophe against running as a formula"
+            raise InputError(cause, name, record.line, hint=_ELSEWHERE)
+    return record
 
 
 def _shows_progress(output: str | None) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from pdr_lp.frontend.evidence import joined
+from pdr_lp.text import checked_encoding
 
 # Help and completion need these without starting Prolog.
 _SEMANTICS = ("zero", "one", "z", "lex", "w", "ce", "bayes")
@@ -21,6 +22,12 @@ time_limit = click.option(
     type=click.FloatRange(min=0),
     metavar="SECONDS",
     help="Give up, with status 3, on an answer that takes longer.",
+)
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=lambda _, __, name: name and checked_encoding(name),
+    help="Read files that are not UTF-8 in this encoding, such as cp1250, and not by a guess.",
 )
 
 

@@ -40,6 +40,11 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def exact(text: str) -> str:
+    """Composed and decomposed accents are one spelling."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
 def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
 

@@ -2,36 +2,36 @@
 
 from __future__ import annotations
 
+import asyncio
 import math
 import pickle
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError
+from collections.abc import Awaitable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 
 from pdr_lp import _prolog
-from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import InputError, PdrError
 from pdr_lp.tables.columns import Case
-from pdr_lp.tables.stream import Crew, Solved
+from pdr_lp.tables.stream import Executor, Solved
 from pdr_lp.tables.survey import Survey
 
 try:
-    from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
+    from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
     from distributed.comm.addressing import get_address_host_port
 except ImportError:
     raise PdrError('a scheduler needs Dask: run `pip install ".[dask]"` in the pdr-lp folder') from None
 
 CONNECT_SECONDS = 10
-DESERTED_SECONDS = 60
+NO_WORKER_SECONDS = 60
 _RECOUNT_SECONDS = 1
 
 _unpacking = threading.Lock()
 
 
-class _Briefing(WorkerPlugin):
+class _Plugin(WorkerPlugin):
     """The scheduler sends a plugin to each worker once, also to one that joins later, and before any task."""
 
     def __init__(self, survey: Survey) -> None:
@@ -48,55 +48,52 @@ class _Briefing(WorkerPlugin):
 
 def _solve(name: str, cases: bytes) -> Solved:
     worker: Worker = get_worker()
-    briefing = worker.plugins[name]
-    assert isinstance(briefing, _Briefing)
+    plugin = worker.plugins[name]
+    assert isinstance(plugin, _Plugin)
     # Dask runs tasks in threads, where each request would otherwise make a Prolog engine of its own.
     janus = _prolog.janus()
     janus.attach_engine()
     try:
-        return briefing.survey().solve(pickle.loads(cases))
+        return plugin.survey().solve(pickle.loads(cases))
     finally:
         janus.detach_engine()
 
 
-class _Cluster(Crew):
+async def _fetched(task: Awaitable[Solved]) -> Solved:
+    return await task
+
+
+class _Cluster(Executor):
     chunk_seconds = 0.2
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._tickets: set[Future[Solved]] = set()
+        self._loop: asyncio.AbstractEventLoop = client.loop.asyncio_loop  # type: ignore[union-attr]
+        self._busy: list[Future[Solved]] = []
         self._counted = -math.inf
-        self._staffed = time.monotonic()
-        self.briefing: str | None = None
+        self._had_workers = time.monotonic()
+        self.plugin_name: str | None = None
 
-    def brief(self, survey: Survey) -> None:
-        plugin = _Briefing(survey)
-        self.briefing = plugin.name
+    def send(self, survey: Survey) -> None:
+        plugin = _Plugin(survey)
+        self.plugin_name = plugin.name
         try:
             self._client.register_plugin(plugin)
         except (ImportError, AttributeError) as error:
             raise PdrError(f"the Dask workers need this version of pdr-lp installed ({error})") from None
 
-    def is_free(self) -> bool:
+    def has_room(self) -> bool:
         self._count_threads()
-        return len(self._tickets) < 4 * self.size
+        self._busy = [future for future in self._busy if not future.done()]
+        return len(self._busy) < 4 * self.size
 
-    def hand_over(self, cases: Sequence[Case]) -> Future[Solved]:
+    def submit(self, cases: Sequence[Case]) -> Future[Solved]:
         # Dask would search a list for futures and tasks, cell by cell.
-        ticket: Future[Solved] = self._client.submit(_solve, self.briefing, pickle.dumps(cases), pure=False)
-        self._tickets.add(ticket)
-        return ticket
-
-    def collect(self, ticket: Future[Solved]) -> Solved:
-        while True:
-            try:
-                solved: Solved = ticket.result(POLL_SECONDS)
-            except TimeoutError:
-                check_interrupt()
-                self._count_threads()
-            else:
-                self._tickets.remove(ticket)
-                return solved
+        task = self._client.submit(_solve, self.plugin_name, pickle.dumps(cases), pure=False)
+        # Waiting with Dask's own time-out cancels a fetch that all waits share, and the next wait dies of that. So the
+        # task is awaited once, without one, in the client's event loop.
+        self._busy.append(asyncio.run_coroutine_threadsafe(_fetched(task), self._loop))
+        return self._busy[-1]
 
     def _count_threads(self) -> None:
         now = time.monotonic()
@@ -105,13 +102,13 @@ class _Cluster(Crew):
         threads = sum(self._client.nthreads().values())
         self.size, self._counted = max(1, threads), now
         if threads:
-            self._staffed = now
-        elif now - self._staffed > DESERTED_SECONDS:
-            raise PdrError(f"the Dask scheduler has had no workers for {DESERTED_SECONDS} seconds: start `dask worker`")
+            self._had_workers = now
+        elif now - self._had_workers > NO_WORKER_SECONDS:
+            raise PdrError(f"the Dask scheduler had no workers for {NO_WORKER_SECONDS} seconds: start `dask worker`")
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[Crew]:
+def cluster(address: str) -> Iterator[Executor]:
     try:
         get_address_host_port(address)
     except (ValueError, TypeError):
@@ -122,9 +119,9 @@ def cluster(address: str) -> Iterator[Crew]:
         raise PdrError(
             f"no Dask scheduler answers at {address}: check the address, or start `dask scheduler`"
         ) from None
-    crew = _Cluster(client)
+    executor = _Cluster(client)
     try:
-        yield crew
+        yield executor
     except KilledWorker:
         raise PdrError("the same rows ended several Dask workers, perhaps for lack of memory") from None
     except Exception as error:
@@ -132,7 +129,7 @@ def cluster(address: str) -> Iterator[Crew]:
             raise PdrError(f"the connection to the Dask scheduler at {address} was lost") from None
         raise
     finally:
-        if crew.briefing and client.status == "running":
+        if executor.plugin_name and client.status == "running":
             with suppress(OSError, ValueError):
-                client.unregister_worker_plugin(crew.briefing)
+                client.unregister_worker_plugin(executor.plugin_name)
         client.close()

@@ -31,7 +31,7 @@ class _Names(Generic[T]):
     """Finds things by their exact name, and failing that by ever looser spellings of it."""
 
     def __init__(self, named: Sequence[tuple[str, T]], *spellings: Callable[[str], object]) -> None:
-        self._indexes = [(spelling, defaultdict[object, list[T]](list)) for spelling in (str.strip, *spellings)]
+        self._indexes = [(spelling, defaultdict[object, list[T]](list)) for spelling in (cells.exact, *spellings)]
         for spelling, index in self._indexes:
             for name, thing in named:
                 if (key := spelling(name)) not in (None, ""):

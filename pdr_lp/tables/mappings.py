@@ -9,7 +9,7 @@ from typing import Any
 from pdr_lp.errors import InputError
 from pdr_lp.tables.cells import cell_text
 from pdr_lp.tables.columns import Case, Layout
-from pdr_lp.tables.stream import crew, outcomes
+from pdr_lp.tables.stream import open_executor, outcomes
 from pdr_lp.tables.survey import Survey
 
 _REMEMBERED_LAYOUTS = 64
@@ -26,7 +26,7 @@ def answered(
     """Checks the questions at once. Rows are read, and workers started, only when answers are asked for."""
     _ = survey.semantics
     added, subjects = survey.added_columns(prefix), survey.vocabulary.observed(observed)
-    helpers = crew(jobs, scheduler)
+    unopened = open_executor(jobs, scheduler)
 
     @lru_cache(_REMEMBERED_LAYOUTS)
     def layout_of(keys: tuple[Hashable, ...]) -> Layout:
@@ -46,9 +46,9 @@ def answered(
                 yield (copy, remark), layout.case([cell_text(value) for value in copy.values()])
 
     def results() -> Iterator[dict[Any, Any]]:
-        with helpers as working:
-            working.brief(survey)
-            for (row, remark), outcome in outcomes(cases(), survey, working):
+        with unopened as executor:
+            executor.send(survey)
+            for (row, remark), outcome in outcomes(cases(), survey, executor):
                 row.update(zip(added, (*outcome.bounds, "; ".join(filter(None, (remark, outcome.note)))), strict=True))
                 yield row
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
+from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import InputError
 from pdr_lp.tables.columns import Case
 from pdr_lp.tables.survey import Outcome, Survey
@@ -20,31 +22,25 @@ RECENT_CASES = 4096
 MOST_ROWS = 1024  # in one chunk
 
 
-class Crew:
-    """Who solves the chunks: this process alone, unless a subclass finds it help.
-
-    A ticket stands for a chunk that was handed over, and has the method `done` of a future.
-    """
+class Executor:
+    """Where chunks of cases are solved: in this process, unless a subclass takes them elsewhere."""
 
     size = 1
     chunk_seconds = 0.04
 
-    def brief(self, survey: Survey) -> None:
+    def send(self, survey: Survey) -> None:
         """Called once, before the first chunk."""
 
-    def is_free(self) -> bool:
-        """Whether a chunk could be started now."""
+    def has_room(self) -> bool:
+        """Whether a chunk could be started now. It is also called while waiting, and may raise to end the wait."""
         return True
 
-    def hand_over(self, cases: Sequence[Case]) -> Any | None:
-        """A ticket, or None if the chunk is for this process."""
+    def submit(self, cases: Sequence[Case]) -> Future[Solved] | None:
+        """None leaves the chunk to this process."""
         return None
 
-    def collect(self, ticket: Any) -> Solved:
-        raise NotImplementedError
 
-
-def crew(jobs: int, scheduler: str | None) -> AbstractContextManager[Crew]:
+def open_executor(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor]:
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
     if scheduler is not None:
@@ -54,10 +50,17 @@ def crew(jobs: int, scheduler: str | None) -> AbstractContextManager[Crew]:
 
         return cluster(scheduler)
     if jobs > 1:
-        from pdr_lp.tables.workers import workers
+        from pdr_lp.tables.processes import processes
 
-        return workers(jobs - 1)
-    return nullcontext(Crew())
+        return processes(jobs - 1)
+    return nullcontext(Executor())
+
+
+def _result(future: Future[Solved], executor: Executor) -> Solved:
+    while not wait([future], POLL_SECONDS).done:
+        check_interrupt()
+        executor.has_room()
+    return future.result()
 
 
 @dataclass
@@ -66,10 +69,10 @@ class _Chunk(Generic[T]):
 
     rows: list[tuple[T, list[Outcome]]] = field(default_factory=list)
     unsolved: list[tuple[Case, list[Outcome]]] = field(default_factory=list)
-    ticket: Any | None = None
+    future: Future[Solved] | None = None
 
 
-def outcomes(rows: Iterable[tuple[T, Case | str]], survey: Survey, crew: Crew) -> Iterator[tuple[T, Outcome]]:
+def outcomes(rows: Iterable[tuple[T, Case | str]], survey: Survey, executor: Executor) -> Iterator[tuple[T, Outcome]]:
     """Pair each row with the outcome of its case. In place of a case, a row may have the reason why it is bad."""
     source = iter(rows)
     recent: OrderedDict[Case, list[Outcome]] = OrderedDict()
@@ -100,23 +103,23 @@ def outcomes(rows: Iterable[tuple[T, Case | str]], survey: Survey, crew: Crew) -
         found, seconds = solved
         for (_, slot), outcome in zip(chunk.unsolved, found, strict=True):
             slot.append(outcome)
-        size = max(1, min(4 * size, int(len(found) * crew.chunk_seconds / max(seconds, 1e-6))))
+        size = max(1, min(4 * size, int(len(found) * executor.chunk_seconds / max(seconds, 1e-6))))
 
     while True:
-        ready = waiting and (waiting[0].ticket is None or waiting[0].ticket.done())
-        room = not waiting or (held < 2 * MOST_ROWS * crew.size and crew.is_free())
+        ready = waiting and (waiting[0].future is None or waiting[0].future.done())
+        room = not waiting or (held < 2 * MOST_ROWS * executor.size and executor.has_room())
         if not ready and room and (chunk := next_chunk()).rows:
             if cases := [case for case, _ in chunk.unsolved]:
-                chunk.ticket = crew.hand_over(cases)
-                if chunk.ticket is None:
+                chunk.future = executor.submit(cases)
+                if chunk.future is None:
                     record(chunk, survey.solve(cases))
             waiting.append(chunk)
             held += len(chunk.rows)
         elif waiting:
             chunk = waiting.popleft()
             held -= len(chunk.rows)
-            if chunk.ticket is not None:
-                record(chunk, crew.collect(chunk.ticket))
+            if chunk.future is not None:
+                record(chunk, _result(chunk.future, executor))
             yield from ((row, slot[0]) for row, slot in chunk.rows)
         else:
             return

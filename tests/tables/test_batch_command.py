@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from pdr_lp import InputError, LimitExceeded, PdrError
 from pdr_lp.cli.batch import command
-from pdr_lp.tables import sheets
+from pdr_lp.tables import csv_files
 from tests.places import EXAMPLES, PDR, pdr
 
 PENGUINS = str(EXAMPLES / "penguins.pl")
@@ -168,7 +168,7 @@ def test_a_table_that_cannot_be_used_leaves_the_output_alone(batch, tmp_path, ta
 def test_a_failure_part_of_the_way_leaves_the_output_alone(batch, tmp_path):
     (output := tmp_path / "out.csv").write_text("good")
     with pytest.raises(LimitExceeded, match=r"cases\.csv:3002: the line has more than"):
-        batch("bird\n" + "yes\n" * 3000 + "y" * (sheets.MAX_LINE + 1), "-o", output)
+        batch("bird\n" + "yes\n" * 3000 + "y" * (csv_files.MAX_LINE + 1), "-o", output)
     assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(output, "good")]
 
 

@@ -162,7 +162,7 @@ class Dask:
         options = ["--no-nanny", "--nthreads", "2", "--local-directory", self.folder, "--preload", "preload.py"]
         return self.start("worker", self.address, *options)
 
-    def briefed(self):
+    def unpackers(self):
         return sorted(map(int, self.log.read_text().split()))
 
 
@@ -178,7 +178,7 @@ def test_dask_loses_and_doubles_no_row_when_a_worker_is_killed(dask):
     def numbers():
         counter, deadline = itertools.count(), time.monotonic() + 120
         for working in (2, 3):
-            while len(dask.briefed()) < working:
+            while len(dask.unpackers()) < working:
                 assert time.monotonic() < deadline, "a worker never got the theory"
                 yield next(counter)
             yield from itertools.islice(counter, 200)
@@ -189,7 +189,7 @@ def test_dask_loses_and_doubles_no_row_when_a_worker_is_killed(dask):
     counted = (number for number, _ in zip(numbers(), sent, strict=False))
     rows = list(Theory.parse(RAIN).batch(distinct_rows(counted), "wet", scheduler=dask.address))
     assert_each_row_has_its_answer(rows, next(sent) - 1)
-    assert dask.briefed() == sorted(worker.pid for worker in workers)
+    assert dask.unpackers() == sorted(worker.pid for worker in workers)
 
     command = [sys.executable, "-m", "pdr_lp", "batch", PENGUINS, PENGUINS.with_suffix(".csv"), "--query", "fly"]
     there, here = (
@@ -202,7 +202,7 @@ def test_dask_loses_and_doubles_no_row_when_a_worker_is_killed(dask):
 def test_a_scheduler_without_workers_or_one_that_dies_is_an_error(dask, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
     with monkeypatch.context() as patch:
-        patch.setattr(cluster, "DESERTED_SECONDS", 0)
+        patch.setattr(cluster, "NO_WORKER_SECONDS", 0)
         with pytest.raises(PdrError, match="no workers"):
             list(Theory.parse(RAIN).batch(distinct_rows([1]), "wet", scheduler=dask.address))
 

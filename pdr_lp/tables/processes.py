@@ -9,65 +9,59 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from functools import cache
 from multiprocessing.connection import Connection
 from multiprocessing.queues import Queue
 
-from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import PdrError
 from pdr_lp.tables.columns import Case
-from pdr_lp.tables.stream import Crew, Solved
+from pdr_lp.tables.stream import Executor, Solved
 from pdr_lp.tables.survey import Survey
 from pdr_lp.theory import Theory
 
-_briefings: Queue[bytes]
+_queue: Queue[bytes]
 
 
-class _Workers(Crew):
-    def __init__(self, count: int, pool: ProcessPoolExecutor, briefings: Queue[bytes]) -> None:
+class _Processes(Executor):
+    def __init__(self, count: int, pool: ProcessPoolExecutor, queue: Queue[bytes]) -> None:
         self.size = count + 1
         self._pool = pool
-        self._briefings = briefings
+        self._queue = queue
         self._busy: list[Future[Solved]] = []
 
-    def brief(self, survey: Survey) -> None:
+    def send(self, survey: Survey) -> None:
         packed = pickle.dumps(survey)
         for _ in range(self.size - 1):
-            self._briefings.put(packed)
+            self._queue.put(packed)
 
-    def hand_over(self, cases: Sequence[Case]) -> Future[Solved] | None:
-        self._busy = [ticket for ticket in self._busy if not ticket.done()]
+    def submit(self, cases: Sequence[Case]) -> Future[Solved] | None:
+        self._busy = [future for future in self._busy if not future.done()]
         # A worker needs enough in hand to last while this process solves a chunk, but must not hoard slow cases.
         if len(self._busy) >= (3 if len(cases) > 1 else 2) * (self.size - 1):
             return None
         self._busy.append(self._pool.submit(_solve, cases))
         return self._busy[-1]
 
-    def collect(self, ticket: Future[Solved]) -> Solved:
-        while not wait([ticket], POLL_SECONDS).done:
-            check_interrupt()
-        return ticket.result()
-
 
 @contextmanager
-def workers(count: int) -> Iterator[Crew]:
+def processes(count: int) -> Iterator[Executor]:
     """They start at once, so they load the reasoner while the caller loads the theory."""
     # A fork is far quicker, but once Prolog or BLAS has started it would copy their locks without their threads.
     alone = threading.active_count() == 1 and {"janus_swi", "numpy"}.isdisjoint(sys.modules)
     forks = alone and sys.platform == "linux"
     context = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
-    briefings: Queue[bytes] = context.Queue()
-    briefings.cancel_join_thread()
+    queue: Queue[bytes] = context.Queue()
+    queue.cancel_join_thread()
     theirs, ours = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _start, (briefings, theirs, ours))
+    pool = ProcessPoolExecutor(count, context, _start, (queue, theirs, ours))
     try:
-        with _deaf_children():
+        with _sigint_blocked():
             for _ in range(count):
                 pool.submit(_get_ready)
-        yield _Workers(count, pool, briefings)
+        yield _Processes(count, pool, queue)
     except BrokenProcessPool:
         raise PdrError(
             "a worker process died, perhaps for lack of memory",
@@ -77,11 +71,11 @@ def workers(count: int) -> Iterator[Crew]:
         ours.close()
         pool.shutdown()
         theirs.close()
-        briefings.close()
+        queue.close()
 
 
 @contextmanager
-def _deaf_children() -> Iterator[None]:
+def _sigint_blocked() -> Iterator[None]:
     """Ctrl-C reaches every process of a terminal, and only this one should answer it. Children inherit the mask."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -93,16 +87,16 @@ def _deaf_children() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(briefings: Queue[bytes], lifeline: Connection, parents_end: Connection) -> None:
-    global _briefings
-    _briefings = briefings
+def _start(queue: Queue[bytes], own_end: Connection, parents_end: Connection) -> None:
+    global _queue
+    _queue = queue
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
     def end_with_the_parent() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            own_end.recv()
         os._exit(0)
 
     threading.Thread(target=end_with_the_parent, daemon=True).start()
@@ -115,14 +109,14 @@ def _get_ready() -> None:
 
 
 @cache
-def _briefing() -> bytes:
+def _packed() -> bytes:
     """There is one for each worker. It is kept, so that a failure to unpack it comes again with the first cases."""
-    return _briefings.get()
+    return _queue.get()
 
 
 @cache
 def _survey() -> Survey:
-    survey: Survey = pickle.loads(_briefing())
+    survey: Survey = pickle.loads(_packed())
     return survey
 
 

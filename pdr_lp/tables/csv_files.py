@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
 from pdr_lp.errors import InputError, LimitExceeded
-from pdr_lp.tables.cells import CellError
+from pdr_lp.tables.cells import UNKNOWN, CellError, plain
 from pdr_lp.tables.columns import Subject, Vocabulary, listed
 
 MAX_LINE = 4_000_000
@@ -26,14 +26,18 @@ _HARMLESS = re.compile(r"\s*[-+](?:[$€£]? ?[.,]?\d[\d.,'\s]*(?:[eE][-+]?\d+ ?
 
 
 class Record(NamedTuple):
-    """`line` is where it starts. `fault` says why its cells cannot be trusted, if they cannot."""
+    """`line` is where it starts. `fault` says why its cells cannot be trusted, if they cannot.
+
+    `lines` has its text as it stands in the file, where that is more than one line.
+    """
 
     line: int
     cells: list[str]
     fault: str | None = None
+    lines: Sequence[str] = ()
 
 
-class Sheet:
+class CsvTable:
     """The `header` of a table, and then its rows, each as wide as the header.
 
     The header is the first row that names something in the theory, unless that is a title over a wider one.
@@ -51,16 +55,22 @@ class Sheet:
         self.line = header.line
         self.titles = [line.strip(f" \n{separator}") for line in top[: self.line - 1] if line.strip(f" \n{separator}")]
         self.empty_rows = 0
+        self.joined_rows: list[str] = []
+        self._separator = separator
         first, *sample = (record.cells for record in _records(top[self.line - 1 :], separator, spaced))
         self.header = first[: max(map(_width, [first, *(cells[: len(first)] for cells in sample)]))]
         # Some programs end every row, but not the header, with a separator.
         self._widest = max(len(first), min((len(cells) for cells in sample if _width(cells)), default=0))
+        self._subjects = [(n, found[0]) for n, cell in enumerate(first) if (found := vocabulary.find(cell))]
         self._all_evidence = known == len(self.header)
         self._records = islice(_records(chain(top[self.line - 1 :], lines), separator, spaced, self.line), 1, None)
 
     def __iter__(self) -> Iterator[Record]:
         width = len(self.header)
-        for line, cells, fault in self._records:
+        for line, cells, fault, lines in self._records:
+            if lines and self._look_like_rows(lines):
+                self.joined_rows.append(span := f"{line}-{line + len(lines) - 1}")
+                fault = f"quotes join lines {span} into one row, though each looks like a whole row"
             filled = _width(cells)
             # Where every column is evidence, a row of empty cells is a case of which nothing is known.
             if cells == _FENCE or not (filled or (self._all_evidence and len(cells) >= width)):
@@ -70,6 +80,12 @@ class Sheet:
                 fault = fault or f"the row has {len(cells)} cell{'s' * (len(cells) > 1)} and the header has {width}"
                 fault += f"; the extra ones are {cells[width:]!r}" * (filled > width)
             yield Record(line, cells[:width] + [""] * (width - len(cells)), fault and f"line {line}: {fault}")
+
+    def _look_like_rows(self, lines: Sequence[str]) -> bool:
+        """Two stray quotes, such as inch marks, make one well-formed cell of all that is between them."""
+        rows = [line.rstrip("\n").split(self._separator) for line in lines]
+        whole = [row for row in rows if len(self.header) <= len(row) <= self._widest]
+        return sum(all(_fits(subject, row[place]) for place, subject in self._subjects) for row in whole) > 1
 
 
 def defused(cells: Iterable[str]) -> list[str]:
@@ -103,18 +119,18 @@ def _records(lines: Iterable[str], separator: str, spaced: bool = False, number:
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True):
-                yield Record(number, cells)
+                yield Record(number, cells, None, tuple(taken) if len(taken) > 1 else ())
                 number += len(taken)
                 taken.clear()
             return
         except csv.Error:
-            yield _spoilt(number, taken[0], separator, spaced)
+            yield _misquoted(number, taken[0], separator, spaced)
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
 
 
-def _spoilt(number: int, line: str, separator: str, spaced: bool) -> Record:
+def _misquoted(number: int, line: str, separator: str, spaced: bool) -> Record:
     with suppress(csv.Error):
         # Text after a closing quote, as in `"Tux" ,yes`, leaves no doubt where the cell ends.
         cells = next(csv.reader([line.rstrip("\n") + "\n"], delimiter=separator, skipinitialspace=spaced))
@@ -157,6 +173,10 @@ def _is_readable(subject: Subject, cell: str) -> bool:
         return subject.read(cell) is not None
     except CellError:
         return False
+
+
+def _fits(subject: Subject, cell: str) -> bool:
+    return plain(cell) in UNKNOWN or _is_readable(subject, cell)
 
 
 def _no_header(name: str, top: Sequence[str], vocabulary: Vocabulary) -> InputError:
