@@ -8,11 +8,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
+from pdr_lp.floats import float_allowance
+
 Verdict = Literal["yes", "no", "unknown", "impossible"]
 Number = int | float | Fraction | Decimal | str
-
-# What a comparison allows an answer that is a float.
-_FLOAT_SLACK = 1e-9
 
 
 @dataclass(frozen=True)
@@ -80,11 +79,11 @@ class Answer:
 
     def at_least(self, bound: Number) -> bool:
         """Whether the whole interval is at or above `bound`, taken as written. False if there is no interval."""
-        return self.lower is not None and self.lower + _slack(self.lower) >= _as_written(bound)
+        return self.lower is not None and self.lower >= _eased(bound, self.lower, -1)
 
     def at_most(self, bound: Number) -> bool:
         """Whether the whole interval is at or below `bound`, taken as written. False if there is no interval."""
-        return self.upper is not None and self.upper - _slack(self.upper) <= _as_written(bound)
+        return self.upper is not None and self.upper <= _eased(bound, self.upper, 1)
 
     @property
     def question(self) -> str:
@@ -135,8 +134,10 @@ def _fraction_text(number: Fraction) -> str:
     return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
-def _slack(bound: Fraction | float) -> float:
-    return _FLOAT_SLACK if isinstance(bound, float) else 0
+def _eased(bound: Number, found: Fraction | float, direction: int) -> Fraction:
+    """The bound, moved by what rounding may have done to the number that it is compared with."""
+    exact = _as_written(bound)
+    return exact + direction * float_allowance(exact) if isinstance(found, float) else exact
 
 
 def _as_written(number: Number) -> Fraction:

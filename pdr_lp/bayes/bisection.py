@@ -18,10 +18,11 @@ from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.intervals import corner_logs
 from pdr_lp.bayes.ordering import Scope
+from pdr_lp.blas import one_thread
 from pdr_lp.budget import tick
 from pdr_lp.errors import LimitExceeded
 
-TOLERANCE = 1e-11
+TOLERANCE = 1e-10  # As a share of the answer, or of its complement.
 MAX_CORNERS = 2**12
 MAX_EFFORT = 2**24  # Corners looked at in all, which bounds the memory too.
 _REGION_OVERHEAD = 500  # What looking at a region costs, in corners.
@@ -34,6 +35,7 @@ def _too_hard() -> LimitExceeded:
     )
 
 
+@one_thread()
 def searched_bounds(
     circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, possible: list[bool], weights: Array
 ) -> tuple[float, float] | None:
@@ -70,7 +72,7 @@ class _Search:
             self.effort += region[..., 0].size + _REGION_OVERHEAD
             if self.effort > MAX_EFFORT:
                 raise _too_hard()
-            excess = _excess(region, shares, best + TOLERANCE)
+            excess = _excess(region, shares, best + TOLERANCE * min(abs(best), 1 - abs(best)) + abs(best) * 2**-50)
             if excess > 0:
                 for half in _halves(region, shares, best):
                     best = max(best, _best_corner(half, shares))

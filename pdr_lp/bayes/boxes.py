@@ -35,6 +35,13 @@ class Box(NamedTuple):
         """The sum nearest to `whole` that the bounds allow."""
         return max(sum(self.lower), min(sum(self.upper), self.whole))
 
+    def nearest_point(self) -> list[float]:
+        """A point within the bounds that has the nearest total."""
+        total = self.nearest_total()
+        if total == self.whole:
+            return self.centre()
+        return [part / self.whole for part in (self.lower if total > self.whole else self.upper)]
+
     def tight(self) -> Box:
         """Bounds that are all reached. If the bounds miss 1, their nearest point is scaled to 1."""
         total = self.nearest_total()

@@ -13,17 +13,17 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias
 
-from pdr_lp.bayes.formulas import CONNECTIVES, Formula
-from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, posterior
+from pdr_lp.bayes.formulas import CONNECTIVES, Formula, negation
+from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, ROUGH_COMPLEMENT, posterior
 from pdr_lp.bayes.jeffrey import Uncertain
 from pdr_lp.bayes.network import Network
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError, LimitExceeded
+from pdr_lp.floats import allowance
 
 Constraint: TypeAlias = tuple[Formula, Formula, Fraction, Fraction]
 Truths: TypeAlias = dict[int, bool]
 
-ALLOWANCE = 1e-9
 MAX_STEPS = 200_000
 _SAMPLES = 64
 
@@ -33,13 +33,13 @@ class Claim:
 
     def __init__(self, formula: Formula, parts: Sequence[Constraint], evidence: Formula, uncertain: Uncertain) -> None:
         self.formula, self.evidence, self.uncertain = formula, evidence, uncertain
-        self.conditionals: dict[str, tuple[Formula, Formula, dict[int, tuple[float, float]]]] = {}
+        self.conditionals: dict[str, tuple[Formula, Formula, dict[int, tuple[Fraction, Fraction]]]] = {}
         self._steps = 0
         for atom, (query, condition, lower, upper) in enumerate(parts, 1):
             if isinstance(query, int) and query < 0:
                 query, lower, upper = -query, 1 - upper, 1 - lower
             bounds = self.conditionals.setdefault(repr((query, condition)), (query, condition, {}))[2]
-            bounds[atom] = lower - ALLOWANCE, upper + ALLOWANCE
+            bounds[atom] = lower - allowance(lower), upper + allowance(upper)
 
     def verdict(self, network: Network, tell_no: bool = True) -> str:
         """`yes`, `no`, `unknown` or `impossible`. Without `tell_no`, `unknown` may stand for `no`."""
@@ -63,7 +63,7 @@ class Claim:
         """For each conditional, the truth values that its atoms have in some model. Empty if there is no model."""
         options = []
         for query, condition, bounds in self.conditionals.values():
-            answer = posterior(network, query, self.evidence, condition, self.uncertain)
+            answer = self._bounds(network, query, condition)
             if answer == IMPOSSIBLE_EVIDENCE:
                 return []
             truths = []
@@ -78,6 +78,17 @@ class Claim:
                 truths.append((True,) * len(bounds))
             options.append([dict(zip(bounds, row, strict=True)) for row in dict.fromkeys(truths)])
         return options
+
+    def _bounds(self, network: Network, query: Formula, condition: Formula) -> tuple[Fraction, Fraction] | str:
+        """A bound near 1 is taken from the negation, whose float keeps the digits that matter there."""
+        answer = posterior(network, query, self.evidence, condition, self.uncertain)
+        if isinstance(answer, str):
+            return answer
+        lower, upper = map(Fraction, answer)
+        if 1 - upper < ROUGH_COMPLEMENT:
+            least, most = map(Fraction, posterior(network, negation(query), self.evidence, condition, self.uncertain))
+            lower, upper = 1 - most if 1 - lower < ROUGH_COMPLEMENT else lower, 1 - least
+        return min(lower, upper), upper
 
     def _may_vanish(self, network: Network, condition: Formula) -> bool:
         """Whether only some models rule the condition out. In those, every claim under it holds."""

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from string import ascii_letters
 from typing import TypeAlias
 
@@ -18,14 +19,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdr_lp.bayes.ordering import MAX_WORK, Scope, best_order, too_large
+from pdr_lp.blas import one_thread
 from pdr_lp.budget import tick
+from pdr_lp.floats import BELOW_ONE
 
 Array: TypeAlias = NDArray[np.float64]
 
 MAX_ENTRIES = 2**26
 _MAX_ALIVE = 3 * 2**25  # With the copies that a step makes, this stays under 2 GB.
 TINY = 1e-250
+SMALL = 1e-50  # Of a total above this, even a share of 1e-200 is above TINY.
+_SMALLEST = 2.0**-1022
 _SMALL_STEP = 1500  # Up to here einsum wins on overhead, and from here matmul on throughput.
+_THREADED = 2**13  # BLAS starts no threads for less work than this.
 _BAND = 340.0  # The product of two numbers above exp(-_BAND) is a normal float.
 CASE = -1  # The variable that numbers independent cases. It is the innermost axis, along which einsum is fast.
 
@@ -56,8 +62,9 @@ class Step:
         left = self._grouped(left, self.left, shared, rows, summed)
         right = self._grouped(right, self.right, shared, summed, columns)
         axes = shared + rows + columns
-        product = (left @ right if summed else left * right).reshape([self.sizes[v] for v in axes])
-        return product.transpose([axes.index(v) for v in self.scope])
+        with one_thread() if summed and self.work > _THREADED else nullcontext():
+            product = left @ right if summed else left * right
+        return product.reshape([self.sizes[v] for v in axes]).transpose([axes.index(v) for v in self.scope])
 
     def multiply_logs(self, left: Array, right: Array) -> Array:
         total = np.full([self.sizes[v] for v in self.scope], -np.inf)
@@ -88,14 +95,20 @@ def _bands(logs: Array) -> Iterator[tuple[float, Array]]:
         logs = np.where(inside, -np.inf, logs)
 
 
-def _normalised(weights: Array) -> Array:
+def normalised(weights: Array) -> Array:
+    """Shares along the last axis, NaN where there is no weight. Only what is sure gets 1."""
     with np.errstate(invalid="ignore"):
-        return weights / weights.sum(-1, keepdims=True)
+        shares: Array = weights / weights.sum(-1, keepdims=True)
+    if (whole := shares == 1).any():
+        shares[whole & (np.count_nonzero(weights, -1, keepdims=True) > 1)] = BELOW_ONE
+    return shares
 
 
-def _rescaled(logs: Array) -> Array:
+def log_shares(logs: Array) -> Array:
+    """The same from logarithms. Only what is impossible gets 0."""
     with np.errstate(invalid="ignore"):
-        return np.exp(logs - logs.max(-1, keepdims=True))
+        weights = np.exp(logs - logs.max(-1, keepdims=True))
+    return normalised(np.where(logs > -np.inf, np.maximum(weights, _SMALLEST), weights))
 
 
 class Plan:
@@ -178,21 +191,20 @@ class Plan:
     def shares(self, tables: Sequence[Array]) -> Array:
         """The result, normalised along its last axis. Where that sums to zero it is NaN."""
         total = self._total(tables, Step.multiply)
-        sums: Array = total.sum(-1, keepdims=True)
-        if sums.min() > TINY:
-            return total / sums
-        return _normalised(_rescaled(self._total([*map(log, tables)], Step.multiply_logs)))
+        if np.all((total.min(-1) > TINY) | (total.sum(-1) > SMALL)):
+            return normalised(total)
+        return log_shares(self._total([*map(log, tables)], Step.multiply_logs))
 
     def marginals(self, tables: Sequence[Array], wanted: dict[int, int]) -> dict[int, Array] | None:
         """The marginal of each wanted variable, which is mapped to a slot that holds it. None if the total is zero."""
         values = self._upward(tables, Step.multiply)
-        if values[-1] > TINY:
-            return {v: part / part.sum() for v, part in self._downward(values, wanted, Step.multiply, 1.0)}
+        if values[-1] > SMALL:
+            return {v: normalised(part) for v, part in self._downward(values, wanted, Step.multiply, 1.0)}
         del values
         values = self._upward([*map(log, tables)], Step.multiply_logs)
         if values[-1] == -np.inf:
             return None
-        return {v: _normalised(_rescaled(part)) for v, part in self._downward(values, wanted, Step.multiply_logs, 0.0)}
+        return {v: log_shares(part) for v, part in self._downward(values, wanted, Step.multiply_logs, 0.0)}
 
     def _upward(self, tables: Sequence[Array], multiply: Multiply) -> list[Array]:
         values = list(tables)

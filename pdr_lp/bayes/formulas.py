@@ -37,6 +37,10 @@ def flatten(formula: Formula, connective: str = "and") -> list[Formula]:
     return found
 
 
+def negation(formula: Formula) -> Formula:
+    return -formula if isinstance(formula, int) else ("iff", [formula, "false"])
+
+
 def operands(formula: tuple[str, Sequence[Formula]]) -> Sequence[Formula]:
     return flatten(formula, formula[0]) if formula[0] in ("and", "or") else formula[1]
 

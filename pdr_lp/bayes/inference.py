@@ -9,14 +9,15 @@ from typing import TypeAlias
 import numpy as np
 
 from pdr_lp.bayes.bisection import searched_bounds
+from pdr_lp.bayes.buckets import bucket_share
 from pdr_lp.bayes.circuit import Circuit
-from pdr_lp.bayes.elimination import Array, log
+from pdr_lp.bayes.elimination import Array, log, log_shares
 from pdr_lp.bayes.formulas import COMPOUND, Formula, operands
 from pdr_lp.bayes.intervals import extreme_networks
 from pdr_lp.bayes.jeffrey import Partition, Uncertain
 from pdr_lp.bayes.network import Network
-from pdr_lp.bayes.sweep import swept_share
 from pdr_lp.budget import tick
+from pdr_lp.floats import BELOW_ONE
 
 Answer: TypeAlias = tuple[float, float] | str
 
@@ -24,7 +25,7 @@ IMPOSSIBLE_EVIDENCE = "impossible_evidence"
 IMPOSSIBLE_CONDITION = "impossible_condition"
 
 _LONG_JUNCTION = 6
-_ROUGH_COMPLEMENT = 1e-4  # Below this, one minus a probability has lost too many digits.
+ROUGH_COMPLEMENT = 1e-4  # Below this, one minus a probability has lost too many digits.
 
 
 def posterior(
@@ -54,7 +55,7 @@ def _conditioned(network: Network, query: Formula, evidence: Formula) -> tuple[f
         extremes = extreme_networks(circuit, bearing + doubtful, varying, keep)
         return _hull(plan.shares(tables)[..., 0] for plan, tables in extremes)
     scopes, tables = circuit.factors(bearing + doubtful)
-    share = swept_share(scopes, tables, *keep)
+    share = bucket_share(scopes, tables, *keep)
     if share is None:
         share = network.plan(scopes, tables, keep).shares(tables).item(0)
     return (share, share) if share >= 0 else None
@@ -79,7 +80,9 @@ def _junction_share(network: Network, query: tuple[str, Sequence[Formula]], evid
     if (total := float(plan.logs(free))) == -math.inf:
         return None
     share = min(1.0, math.exp(float(plan.logs(met)) - total))
-    return share if not state else 1 - share if 1 - share > _ROUGH_COMPLEMENT else None
+    if 1 - share < ROUGH_COMPLEMENT:
+        return None
+    return min(1 - share, BELOW_ONE) if state and share else abs(state - share)
 
 
 def _hull(shares: Iterable[Array]) -> tuple[float, float] | None:
@@ -124,6 +127,4 @@ def _mixtures(logs: Array, weights: Array) -> Iterator[Array]:
     for row in log(weights):
         tick()
         mixed = np.logaddexp.reduce(within + row[:, None], axis=-2)
-        with np.errstate(invalid="ignore"):
-            share = np.exp(mixed[..., 0] - np.logaddexp.reduce(mixed, axis=-1))
-        yield share
+        yield log_shares(mixed)[..., 0]

@@ -17,6 +17,7 @@ from pdr_lp.bayes.boxes import Box
 from pdr_lp.bayes.elimination import Array, Plan
 from pdr_lp.bayes.formulas import Formula, Truth, evaluate, literals
 from pdr_lp.bayes.ordering import Scope
+from pdr_lp.bayes.totals import NEGLIGIBLE, is_rounded
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError, LimitExceeded
 
@@ -25,7 +26,6 @@ Place: TypeAlias = tuple[str | None, int | None]
 MAX_TABLE = 2**22
 MAX_NETWORK = 2**24
 MAX_PARENTS = 30
-ROUNDING = 0.01 + 1e-12  # Three times 0.33 passes.
 LONGEST_ODDS = 10**300  # One over the smallest probability that is safely a float.
 _CACHED_PLANS = 128
 _CACHED_TABLES = 1000  # A plan for more tables is not kept, which bounds the cache in bytes too.
@@ -131,16 +131,22 @@ class Builder(Domain):
             raise LimitExceeded(f"the network's tables have more than {MAX_NETWORK:,} entries in all", *place)
         return shape
 
-    def check_totals(self, variable: int, parents: Scope, totals: Array, place: Callable[[int], Place]) -> None:
-        """Each case needs a total that misses 1 by rounding at most. NaN marks a case without a row."""
-        sound = abs(totals - 1) <= ROUNDING
-        if sound.all():
-            return
-        case = int(sound.argmin())
-        row = self.describe_row(variable, parents, case)
-        if math.isnan(totals[case]):
-            raise InputError(f"there is no row for {row}", *place(case), hint="the rows must cover every case")
-        raise InputError(f"the probabilities of {row} add up to {totals[case]:.6g}, not 1", *place(case))
+    def check_totals(self, variable: int, parents: Scope, rows: Array, place: Callable[[int], Place]) -> None:
+        """Each case needs a row of numbers whose total misses 1 by rounding at most. NaN marks a case without one."""
+        totals, rounded = rows.sum(1), set()
+        for case in np.flatnonzero(~(abs(totals - 1) <= NEGLIGIBLE)).tolist():
+            tick()
+            if (numbers := tuple(rows[case].tolist())) in rounded or is_rounded(numbers):
+                rounded.add(numbers)
+                continue
+            row = self.describe_row(variable, parents, case)
+            if math.isnan(totals[case]):
+                raise InputError(f"there is no row for {row}", *place(case), hint="the rows must cover every case")
+            raise InputError(
+                f"the probabilities of {row} add up to {totals[case]:.8g}, not 1",
+                *place(case),
+                hint="rounding to the digits written does not explain that, so look for a mistyped number",
+            )
 
     def finish(self, rows: Callable[[], Iterable[Row]]) -> Network:
         for number, (name, _, file, line) in enumerate(self.variables):

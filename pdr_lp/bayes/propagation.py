@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdr_lp.bayes.circuit import Circuit
-from pdr_lp.bayes.elimination import Array, Plan
+from pdr_lp.bayes.elimination import Array, Plan, normalised
 from pdr_lp.bayes.formulas import Formula, Truth
 from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, posterior
 from pdr_lp.bayes.jeffrey import Partition, Uncertain
@@ -43,8 +43,9 @@ def marginals(
     weights = partition.weights([shares is not None for shares in within])
     if weights is None:
         return IMPOSSIBLE_EVIDENCE
-    mixed = (weights @ atom for atom in np.array([shares for shares in within if shares is not None]).T)
-    return [(min(1.0, float(shares.min())), min(1.0, float(shares.max()))) for shares in mixed]
+    atoms = np.array([shares for shares in within if shares is not None]).T
+    mixed = (normalised(weights @ np.stack([atom, 1 - atom], axis=-1))[:, 0] for atom in atoms)
+    return [(float(shares.min()), float(shares.max())) for shares in mixed]
 
 
 class _Part(NamedTuple):

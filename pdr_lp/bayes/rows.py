@@ -123,7 +123,7 @@ class _Layout:
 
     def _boxes(self) -> list[Box]:
         """The bounds of each group, once they are known to be sound."""
-        boxes, totals = [], []
+        boxes, nearest = [], []
         for group, number in self.groups.items():
             tick()
             if max(group) != _LEFT_OUT and group.count(_LEFT_OUT) > 1:
@@ -136,8 +136,8 @@ class _Layout:
                 )
             box = Box.of([_ANYTHING if row == _LEFT_OUT else self.rows[row][2:4] for row in group])
             boxes.append(box)
-            totals.append(np.nan if max(group) == _LEFT_OUT else box.nearest_total() / box.whole)
-        self.builder.check_totals(self.variable, self.parents, np.array(totals)[self.group_of], self._place)
+            nearest.append([np.nan] * len(group) if max(group) == _LEFT_OUT else box.nearest_point())
+        self.builder.check_totals(self.variable, self.parents, np.array(nearest)[self.group_of], self._place)
         return boxes
 
     def table(self) -> Table:

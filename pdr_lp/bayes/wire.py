@@ -15,10 +15,9 @@ from pdr_lp.bayes.jeffrey import Uncertain
 from pdr_lp.bayes.network import Network, Variable
 from pdr_lp.bayes.propagation import marginals
 from pdr_lp.bayes.rows import constraints, from_rows
+from pdr_lp.floats import float_allowance
 
 Evidence: TypeAlias = tuple[Sequence[Formula], Uncertain]
-
-_NOISE = 1e-12  # Two ways to one probability differ by less than this share of it.
 
 
 def build(variables: Iterable[Sequence[Any]], rows: Iterable[Sequence[Any]]) -> Network:
@@ -85,4 +84,5 @@ def _trail(network: Network, kind: str, variables: list[int]) -> tuple[str, list
 def _shift(before: Answer, after: tuple[float, float]) -> list[float] | None:
     if isinstance(before, str):
         return None
-    return [new - old if abs(new - old) > _NOISE * new else 0.0 for old, new in zip(before, after, strict=True)]
+    pairs = zip(before, after, strict=True)
+    return [new - old if abs(new - old) > float_allowance(Fraction(new)) else 0.0 for old, new in pairs]

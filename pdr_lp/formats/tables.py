@@ -87,10 +87,9 @@ class Tables:
         line_of = lines or (lambda _: family.line)
         self.check_count(family, len(numbers), family.cases * family.size, family.line)
         values = self.probabilities(numbers, lambda index: line_of(index // family.size)).reshape(-1, family.size)
-        totals = values.sum(1)
-        self._builder.check_totals(family.variable, family.parents, totals, lambda case: (self.file, line_of(case)))
+        self._builder.check_totals(family.variable, family.parents, values, lambda case: (self.file, line_of(case)))
         shape = [self._builder.sizes[member] for member in (*family.parents, family.variable)]
-        table = Table(family.parents, (values / totals[:, None]).reshape(shape), (self.file, family.line))
+        table = Table(family.parents, (values / values.sum(1, keepdims=True)).reshape(shape), (self.file, family.line))
         self._builder.tables[family.variable] = table
         self._written[family.variable] = numbers, line_of
 

@@ -80,6 +80,7 @@ def test_constraints_are_exact_and_normalised():
         ("0.1, 0.9", "0.1, 0.8", 10, "table given Age = <5, it's lit = Asy/Patchy add up to 0.9"),
         ("0.1, 0.9", "0.1, 0.8, 0.1", 10, "needs 2 probabilities here, not 3"),
         ("0.1, 0.9", "10, 90", 10, "above 1"),
+        ("0.1, 0.9", "0.001, 0.99", 10, "add up to 0.991"),
         ("0.1, 0.9", "1e-999, 1", 10, "below 1e-300"),
         ("0.1, 0.9", "nan, 0.9", 10, "expected a probability"),
         ("0.1, 0.9", "0.1, x", 10, "expected a probability, but found 'x'"),

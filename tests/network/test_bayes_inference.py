@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from pdr_lp import budget
 from pdr_lp.bayes import (
     Variable,
+    buckets,
     circuit,
     elimination,
     from_rows,
@@ -24,7 +25,6 @@ from pdr_lp.bayes import (
     posterior,
     posteriors,
     propagation,
-    sweep,
 )
 from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.formats import read_network
@@ -157,9 +157,10 @@ def _either_way(request):
             patch.setattr(circuit, "_SMALL_GATE", 1)
             patch.setattr(elimination, "_SMALL_STEP", 0)
             patch.setattr(elimination, "TINY", 2.0)
+            patch.setattr(elimination, "SMALL", 2.0)
             patch.setattr(elimination, "_BAND", 1.0)
             patch.setattr(propagation, "_STEP_OVERHEAD", 0)
-            patch.setattr(sweep, "_MAX_BUCKET", 0)
+            patch.setattr(buckets, "_MAX_BUCKET", 0)
             patch.setattr(intervals, "_CHUNK_ENTRIES", 32)
         yield
 

@@ -42,6 +42,30 @@ def test_rows_that_miss_one_by_rounding_are_normalised_in_tables_and_constraints
     assert constraints(network)[2:] == [(s, "true", F(1, 3), F(1, 3), "net.pl", s - 2) for s in (SUN, RAIN, SNOW)]
 
 
+@pytest.mark.parametrize(
+    ("numbers", "loads"),
+    [
+        ("0.333 0.333 0.333", True),
+        ("0.0333 0.967 0", True),
+        ("0.033 0.97 0", True),
+        ("0.1 0.2 0.6999999", True),
+        ("0.001 0.99 0", False),
+        ("0.0001 0.999 0", False),
+        ("0.000001 0.99999 0", False),
+        ("0.333 0.333 0.33", False),
+        ("0.3 0.3 0.3", False),
+        ("0.002 0.999 0.001", False),
+    ],
+)
+def test_only_a_total_that_rounding_explains_is_normalised(numbers, loads):
+    rows = [(state, "true", number) for state, number in enumerate(numbers.split(), SUN)]
+    if loads:
+        assert posterior(build(*COINS, *rows), SUN)[0] == pytest.approx(F(rows[0][2]) / sum(F(row[2]) for row in rows))
+    else:
+        with pytest.raises(InputError, match=r"net\.pl:5: .* add up to"):
+            build(*COINS, *rows)
+
+
 def test_constraints_keep_conditions_and_intervals_as_written():
     rows = [(SUN, "true", "0.6"), (RAIN, "true", "0.2", "0.5"), (A, -SUN, "0.1"), (A, SUN, "0.2"), (B, "true", 1)]
     assert [row[:4] for row in constraints(build(*rows))] == [(h, c, F(p[0]), F(p[-1])) for h, c, *p in rows]

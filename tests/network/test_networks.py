@@ -100,7 +100,7 @@ def test_other_uncertain_evidence_is_refused(evidence, cause):
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
-        ("prob(d, 0.3000000009)", "yes"),
+        ("prob(d, 0.3000000002)", "yes"),
         ("prob(d, 0.300000002)", "no"),
         (r"\+ prob(d, 0.3)", "no"),
         ("prob(a, [0.2, 0.6]), prob(b, [0.26, 0.58])", "yes"),
@@ -117,6 +117,23 @@ def test_other_uncertain_evidence_is_refused(evidence, cause):
 def test_claims_are_decided_over_all_the_networks_within_the_intervals(claim, verdict):
     theory = Theory.parse(ROUGH)
     assert (theory.verdict(claim), theory.entails(claim)) == (verdict, verdict == "yes")
+
+
+RARE = r"cpt(fault, {0}). cpt(loss | fault, {0}). cpt(loss | \+ fault, 0). cpt(coin, 0.5)."
+
+
+@pytest.mark.parametrize("rate", ["3r100000", "3r1000000000000"])
+@pytest.mark.parametrize("given", ["true", "prob(coin, 0.3)"])
+def test_a_claim_on_a_rare_event_allows_for_rounding_only(rate, given):
+    theory, rare = Theory.parse(RARE.format(rate)), Fraction(rate.replace("r", "/")) ** 2
+    for share, verdict in ((0, "no"), (Fraction(5, 3), "no"), (Fraction(100_001, 100_000), "no"), (1, "yes")):
+        for head, p in (("loss", share * rare), (r"(\+ loss ; \+ fault)", 1 - share * rare)):
+            assert theory.verdict(f"prob({head}, {p.numerator}r{p.denominator})", given) == verdict
+    loss = theory.tight("loss", given)
+    assert (loss.at_least(rare), loss.at_most(rare), loss.at_most(0), loss.at_least(2 * rare)) == (1, 1, 0, 0)
+    none = theory.tight(r"\+ loss", given)
+    assert (none.at_least(1 - rare), none.at_most(1 - rare), none.at_least(1)) == (True, True, False)
+    assert theory.tight(r"loss ; \+ loss", given).at_least(1)
 
 
 def test_a_claim_that_bounds_cannot_decide_is_refused():

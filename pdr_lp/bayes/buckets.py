@@ -1,4 +1,4 @@
-"""A shortcut for small questions, where making a plan would cost more than following it."""
+"""Bucket elimination for small questions, where making a plan would cost more than following it."""
 
 from __future__ import annotations
 
@@ -10,15 +10,16 @@ from string import ascii_letters
 
 import numpy as np
 
-from pdr_lp.bayes.elimination import TINY, Array
+from pdr_lp.bayes.elimination import SMALL, Array
 from pdr_lp.bayes.ordering import Scope
 from pdr_lp.budget import tick
+from pdr_lp.floats import BELOW_ONE
 
 _LETTERS = sorted(ascii_letters)
 _MAX_BUCKET = 2048  # Entries of the product that one einsum call walks through.
 
 
-def swept_share(scopes: Sequence[Scope], tables: Sequence[Array], output: int) -> float | None:
+def bucket_share(scopes: Sequence[Scope], tables: Sequence[Array], output: int) -> float | None:
     """The probability of the output's first state, or None if the question needs a plan.
 
     The tables come nearest to the output first, so variables are summed out from the far end, one call for each.
@@ -46,4 +47,4 @@ def swept_share(scopes: Sequence[Scope], tables: Sequence[Array], output: int) -
         rest = axes.replace(letter, "")
         drop(rest, np.einsum(f"{','.join(subscripts)}->{rest}", *operands))
     true, false = reduce(np.multiply, buckets["A"][1]).tolist()
-    return float(true / (true + false)) if true + false > TINY else None
+    return float(min(true / (true + false), BELOW_ONE if false else 1)) if true + false > SMALL else None
