@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import re
 import threading
 from collections import deque
 from importlib import import_module
@@ -15,7 +16,7 @@ _OLDEST_PROLOG = 90112
 
 _lock = threading.RLock()
 _janus: Any = None
-_loaded: set[str] = set()
+_modules: dict[str, str] = {}
 
 # The garbage collector can run anywhere, even inside janus, so dropped theories wait here for the next request.
 dropped: deque[Any] = deque()
@@ -45,45 +46,55 @@ def _start() -> Any:
     if module.query_once("current_prolog_flag(version, Version)")["Version"] < _OLDEST_PROLOG:
         raise errors.PdrError(f"this SWI-Prolog is too old: {advice}")
     module.query_once("asserta(user:file_search_path(library, Folder))", {"Folder": str(library())})
-    # Every so many inferences, Prolog then runs the hook in python.pl that looks for Ctrl-C.
-    module.query_once("set_prolog_flag(heartbeat, 20000)")
     # A handle that lives until Python shuts down would be released through a janus that is already gone.
     atexit.register(delattr, module.Term, "__del__")
     return module
 
 
-def request(name: str, *arguments: object, module: str = "api/python") -> Any:
-    """Ask `handle/3` of `prolog/pdr/api/python.pl`, or a clause that `module`, under `prolog/pdr`, adds to it."""
+def semantics_names() -> list[str]:
+    """The names in the table of semantics. Help, completion and a fork need them before Prolog starts."""
+    table = library() / "pdr" / "semantics" / "semantics.pl"
+    return re.findall(r"^semantics\((\w+),", table.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def request(name: str, *arguments: object, module: str) -> Any:
+    """Call the predicate `name` of `module`, a file under `prolog/pdr`, and return its last argument."""
     with budget.orderly_interrupts():
-        _prepare(module)
-        return _call(name, list(arguments))
+        _free_dropped()
+        return _call(_loaded(module), name, list(arguments))
 
 
-def _prepare(module: str) -> None:
-    if module not in _loaded:
+def _loaded(file: str) -> str:
+    """The name of the module in `file`."""
+    if file not in _modules:
         with _lock:
-            for needed in ("api/python", module):
-                janus().query_once("use_module(File, [])", {"File": str(library() / "pdr" / f"{needed}.pl")})
-                _loaded.add(needed)
+            for needed in ("api/python", file):
+                goal = "absolute_file_name(File, _Path), use_module(_Path, []), module_property(Name, file(_Path))"
+                _modules[needed] = janus().query_once(goal, {"File": str(library() / "pdr" / f"{needed}.pl")})["Name"]
+    return _modules[file]
+
+
+def _free_dropped() -> None:
     while dropped:
         try:
             handle = dropped.popleft()
         except IndexError:  # another thread took it
             break
-        _call("free", [handle])
+        _call(_loaded("api/theories"), "free", [handle])
 
 
-def _call(name: str, arguments: list[object]) -> Any:
+def _call(module: str, name: str, arguments: list[object]) -> Any:
     try:
         for argument in arguments:
-            if isinstance(argument, str):
-                argument.encode()
+            for text in argument if isinstance(argument, list) else [argument]:
+                if isinstance(text, str):
+                    text.encode()
     except UnicodeError:
         raise errors.InputError("the text holds bytes that are not characters") from None
     # Unlike a query, apply_once gives a thread no engine of its own accord.
     _janus.attach_engine()
     try:
-        status, value = _janus.apply_once("pdr_python", "request", name, arguments)
+        status, value = _janus.apply_once("pdr_python", "request", module, name, arguments)
     finally:
         _janus.detach_engine()
     if status == "ok":

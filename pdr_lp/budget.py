@@ -7,10 +7,12 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
-from pdr_lp.errors import TimeLimitExceeded
+from pdr_lp.errors import InputError, TimeLimitExceeded
 
 POLL_SECONDS = 0.05
 
@@ -20,6 +22,7 @@ class _Budget(threading.local):
     listener: Callable[[str], None] | None = None
     activity = "reasoning"
     interrupted = False
+    outer: tuple[float, ...] = ()
 
 
 _budget = _Budget()
@@ -28,6 +31,37 @@ _budget = _Budget()
 def set_limit(seconds: float | None) -> None:
     """Give this thread `seconds` from now, or as long as it takes."""
     _budget.deadline = math.inf if seconds is None else time.monotonic() + seconds
+
+
+def push_limit(seconds: float) -> None:
+    """Give this thread at most `seconds` from now, until `pop_limit`."""
+    _budget.outer += (_budget.deadline,)
+    _budget.deadline = min(_budget.deadline, time.monotonic() + seconds)
+
+
+def pop_limit() -> None:
+    _budget.deadline, _budget.outer = _budget.outer[-1], _budget.outer[:-1]
+
+
+def checked_limit(seconds: object) -> float:
+    """A caller's time limit, which may be any kind of number, or None for as long as it takes."""
+    if seconds is None:
+        return math.inf
+    with suppress(OverflowError, ValueError):
+        if isinstance(seconds, Real | Decimal) and not isinstance(seconds, bool) and float(seconds) >= 0:
+            return float(seconds)
+    raise InputError(f"{seconds!r} is no time limit", hint="give a number of seconds, such as 10")
+
+
+@contextmanager
+def limit(seconds: object) -> Iterator[None]:
+    """Stop the work in this block, in Python or in Prolog, after `seconds`. An outer limit still holds."""
+    push_limit(checked_limit(seconds))
+    try:
+        check_limits()
+        yield
+    finally:
+        pop_limit()
 
 
 def seconds_left() -> float:
@@ -70,11 +104,16 @@ def check_interrupt() -> None:
         raise KeyboardInterrupt
 
 
-def tick(activity: str | None = None) -> None:
-    """Stop after Ctrl-C or past the deadline, and report progress. Every long loop calls this."""
+def check_limits() -> None:
+    """Stop after Ctrl-C or past the deadline."""
     check_interrupt()
     if time.monotonic() >= _budget.deadline:
-        raise TimeLimitExceeded("the time limit ran out")
+        raise TimeLimitExceeded("the time limit ran out before the answer was found")
+
+
+def tick(activity: str | None = None) -> None:
+    """Check the limits and report progress. Every long loop calls this."""
+    check_limits()
     if _budget.listener is not None:
         _budget.activity = activity or _budget.activity
         _budget.listener(_budget.activity)

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pdr_lp import _prolog
+from pdr_lp import _prolog, budget
 from pdr_lp.errors import InputError
 from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Verdict
 
@@ -21,6 +21,19 @@ if TYPE_CHECKING:
 
 # The details of an explanation that hold exact numbers, of which janus turns the whole ones into `int`.
 _EXACT_KEYS = frozenset({"lower", "upper", "value", "probability", "reached"})
+
+
+class _Reply(NamedTuple):
+    """What `question/5` of `prolog/pdr/api/python.pl` gives."""
+
+    inputs: list[str]
+    under: str
+    value: Any
+    notes: list[list[str]]
+
+    def answer(self, fields: dict[str, Any]) -> Answer:
+        query, given = self.inputs
+        return _answer(query=query, given=given, under=self.under, notes=[text for _, text in self.notes], **fields)
 
 
 class Theory:
@@ -37,20 +50,22 @@ class Theory:
         weakref.finalize(self, _prolog.dropped.append, handle)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Theory:
+    def load(cls, path: str | os.PathLike[str], *, time_limit: float | None = None) -> Theory:
         """Read a `.pl`, `.cl` or `.bif` file. It is data: its rules can reach nothing outside it."""
-        return cls(_prolog.request("load", os.fspath(path)))
+        with budget.limit(time_limit):
+            return cls(_request("load", os.fspath(path)))
 
     @classmethod
-    def parse(cls, text: str, name: str = "<text>") -> Theory:
+    def parse(cls, text: str, name: str = "<text>", *, time_limit: float | None = None) -> Theory:
         """Read facts from `text`. Messages give `name` as its file."""
-        return cls(_prolog.request("parse", _text(text, "theory"), name))
+        with budget.limit(time_limit):
+            return cls(_request("parse", _text(text, "theory"), name))
 
     def tight(
         self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> Answer:
         """The tightest interval that follows for the conditional `query`."""
-        return self._ask("conditional", "answer", query, given, under, time_limit)[0]
+        return self._answer("tight", query, given, under, time_limit)
 
     def entails(
         self,
@@ -61,38 +76,33 @@ class Theory:
         vacuous: bool = False,
     ) -> bool:
         """Whether `belief` follows. Evidence that leaves no model raises `ImpossibleEvidence`, unless `vacuous`."""
-        answer = self._claim("entailment", belief, given, under, time_limit)
-        if answer.verdict == "impossible" and not vacuous:
-            _prolog.request("refuse_evidence", answer.given)
-        return answer.verdict in ("yes", "impossible")
+        return self._claim("entails", belief, given, under, time_limit, vacuous="true" if vacuous else "false") == "yes"
 
     def verdict(
         self, belief: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> Verdict:
         """`yes`, `no` (the negation follows), `unknown`, or `impossible` (the evidence leaves no model)."""
-        return self._claim("answer", belief, given, under, time_limit).verdict or "unknown"
+        return self._claim("verdict", belief, given, under, time_limit)
 
     def ask(
         self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> Answer:
         """A verdict if `query` holds `prob`, and otherwise the tightest interval."""
-        return self._ask("any", "answer", query, given, under, time_limit)[0]
+        return self._answer("ask", query, given, under, time_limit)
 
     def why(
         self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> Explanation:
         """What `ask` answers, with the reasons."""
-        answer, (details, lines) = self._ask("any", "why", query, given, under, time_limit)
-        return Explanation(answer, lines, _with_fractions(details))
+        reply = self._question("why", [_text(query, "query"), _evidence(given)], time_limit, under)
+        fields, details, lines = reply.value
+        return Explanation(reply.answer(fields), lines, _with_fractions(details))
 
     def marginals(
         self, given: str | None = "true", under: str | None = None, time_limit: float | None = None
     ) -> dict[str, Answer]:
         """What `tight` answers for each of `propositions`. A network finds them all in one pass."""
-        semantics = "default" if under is None else _text(under, "semantics")
-        evidence, semantics, replies = _prolog.request(
-            "marginals", self._handle, _evidence(given), semantics, time_limit, module="api/requests"
-        )
+        (evidence,), semantics, replies, _ = self._question("marginals", [_evidence(given)], time_limit, under)
         return {
             text: _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
             for text, reply in zip(self._propositions, replies, strict=True)
@@ -123,45 +133,46 @@ class Theory:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the facts themselves, so it needs none of the files that they came from."""
-        return self._unpacked, (_prolog.request("pack", self._handle, module="api/pickle"),)
+        return self._unpacked, (_request("pack", self._handle),)
 
     @classmethod
     def _unpacked(cls, text: str) -> Theory:
-        return cls(_prolog.request("unpack", text, module="api/pickle"))
+        return cls(_request("unpack", text))
 
     def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
         """The semantics that answer for this evidence."""
-        return list(self._request("applicable", _evidence(given), time_limit))
+        return list(self._question("applicable", [_evidence(given)], time_limit).value)
 
     def consistent(self, time_limit: float | None = None) -> bool:
         """Whether the strict facts have a model and the defaults a z-partition."""
-        return bool(self._request("consistent", time_limit))
+        return bool(self._question("consistent", [], time_limit).value)
 
     def z_partition(self, time_limit: float | None = None) -> list[list[Fact]]:
         """The defaults by rank, most general first. `InconsistentTheory` names the facts that prevent it."""
-        return [_facts(level) for level in self._request("partition", time_limit)]
+        return [_facts(level) for level in self._question("z_partition", [], time_limit).value]
 
     def conflicts(self, time_limit: float | None = None) -> list[Conflict]:
         """The conflicts that give the defaults above rank 0 their ranks."""
-        return [Conflict(_facts(above), _facts(members)) for above, members in self._request("conflicts", time_limit)]
+        found = self._question("conflicts", [], time_limit).value
+        return [Conflict(_facts(above), _facts(members)) for above, members in found]
 
     def priorities(self, time_limit: float | None = None) -> list[tuple[Fact, Fact]]:
         """Pairs (lower, higher) that every admissible ordering has, less those that follow by transitivity."""
-        return [(Fact(**low), Fact(**high)) for low, high in self._request("priorities", time_limit)]
+        return [(Fact(**low), Fact(**high)) for low, high in self._question("priorities", [], time_limit).value]
 
     def check(self, time_limit: float | None = None) -> list[str]:
         """Notes on facts that probably do not say what was meant. Raises `InconsistentTheory`."""
-        return list(self._request("review", time_limit))
+        return list(self._question("check", [], time_limit).value)
 
     @property
     def semantics(self) -> list[str]:
         """The semantics of this kind of theory. The last is the default."""
-        return list(self._request("semantics"))
+        return list(_request("semantics", self._handle))
 
     @property
     def facts(self) -> list[Fact]:
         """Every fact in order, with those that rules made."""
-        return _facts(self._request("facts"))
+        return _facts(_request("facts", self._handle))
 
     @property
     def propositions(self) -> list[str]:
@@ -169,7 +180,7 @@ class Theory:
 
     @cached_property
     def _propositions(self) -> tuple[str, ...]:
-        return tuple(self._request("propositions"))
+        return tuple(_request("propositions", self._handle))
 
     @property
     def network(self) -> list[Node] | None:
@@ -187,47 +198,47 @@ class Theory:
 
         State s of variable v is the atom `first_atom[v] + s`. A proposition has the states 0 for true and 1 for false.
         """
-        numeric: Network | None = self._request("network")
+        numeric: Network | None = _request("network", self._handle)
         return numeric
 
     def _wire_query(self, query: str) -> tuple[Formula, Formula, str]:
         """A conditional on a network, as the query and condition that `bayes.posteriors` takes, and as understood."""
-        head, condition, text = _prolog.request(
-            "wire_query", self._handle, _text(query, "query"), module="api/requests"
-        )
+        head, condition, text = _prolog.request("wire_query", self._handle, _text(query, "query"), module="api/table")
         return head, condition, text
 
     @property
     def queries(self) -> list[Query]:
         return [
             Query(query, given, None if under == "default" else under, *place)
-            for query, given, under, place in self._request("queries")
+            for query, given, under, place in _request("queries", self._handle)
         ]
 
-    def _request(self, name: str, *arguments: object) -> Any:
-        return _prolog.request(name, self._handle, *arguments)
+    def _question(
+        self, name: str, inputs: list[str], time_limit: float | None, under: str | None = None, **options: object
+    ) -> _Reply:
+        """Ask a question from the table in `prolog/pdr/api/questions.pl`."""
+        options = {"under": "default" if under is None else _text(under, "semantics"), "notes": "all", **options}
+        with budget.limit(time_limit):
+            return _Reply(*_prolog.request("question", name, self._handle, inputs, options, module="api/python"))
 
-    def _claim(self, want: str, belief: str, given: str | None, under: str | None, time_limit: float | None) -> Answer:
+    def _answer(
+        self, name: str, query: str, given: str | None, under: str | None, time_limit: float | None, **options: object
+    ) -> Answer:
+        reply = self._question(name, [_text(query, "query"), _evidence(given)], time_limit, under, **options)
+        return reply.answer(reply.value)
+
+    def _claim(
+        self, name: str, belief: str, given: str | None, under: str | None, time_limit: float | None, **options: object
+    ) -> Verdict:
         """For the methods that return no notes, where a misspelt name must not pass for "not entailed"."""
-        answer = self._ask("claim", want, belief, given, under, time_limit, notes="unknown")[0]
+        answer = self._answer(name, belief, given, under, time_limit, notes="unknown", **options)
         for note in answer.notes:
             warnings.warn(note, stacklevel=3)
-        return answer
+        return answer.verdict or "unknown"
 
-    def _ask(
-        self,
-        form: str,
-        want: str,
-        query: str,
-        given: str | None,
-        under: str | None,
-        time_limit: float | None,
-        notes: str = "all",
-    ) -> tuple[Answer, Any]:
-        semantics = "default" if under is None else _text(under, "semantics")
-        reply = self._request("ask", form, want, notes, _text(query, "query"), _evidence(given), semantics, time_limit)
-        why = reply.pop("why")
-        return _answer(**reply), why
+
+def _request(name: str, *arguments: object) -> Any:
+    return _prolog.request(name, *arguments, module="api/theories")
 
 
 def _text(value: object, what: str) -> str:

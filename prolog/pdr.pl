@@ -21,9 +21,6 @@
 :- use_module(library(error)).
 :- use_module(pdr/api/calls).
 :- use_module(pdr/api/messages).
-:- use_module(pdr/language/printer).
-:- use_module(pdr/theory/theory, [must_be_default_theory/1]).
-:- autoload('pdr/api/defaults', [ partition_terms/3, consistent_terms/2, tolerated_terms/4, ordering_terms/3 ]).
 
 /** <module> Probabilistic default reasoning
 
@@ -56,6 +53,7 @@ Predicates take these options:
     From load_theory/2 or facts_theory/2. Without it, the theory is the calling
     module's own strict, default, variable, case and cpt clauses, as they stand.
   - time_limit(+Seconds)
+    For each solution, with the reading and ranking of the theory that it waits for.
   - vacuous(+Boolean)
     Whether impossible evidence entails everything. By default it is an error.
   - notes(-Notes)
@@ -81,11 +79,7 @@ tight(Query, Evidence, Interval) :-
 
 tight(Query, Evidence, Interval, Options) :-
     context_module(Module),
-    asked(Module, conditional, answer, Query, Evidence, Options, _, answer(Result, _, _)),
-    (   Result = interval(Lower, Upper)
-    ->  Interval = [Lower, Upper]
-    ;   Interval = Result
-    ).
+    call_question(Module, tight, [Query, Evidence], Options, Interval).
 
 %!  entails(+Belief, +Evidence) is semidet.
 %!  entails(?Belief, +Evidence, +Options) is nondet.
@@ -99,14 +93,7 @@ entails(Belief, Evidence) :-
 
 entails(Belief, Evidence, Options) :-
     context_module(Module),
-    asked(Module, claim, entailment, Belief, Evidence, Options, Given, answer(verdict(Verdict), _, _)),
-    (   Verdict \== impossible
-    ->  Verdict == yes
-    ;   memberchk(vacuous(true), Options)
-    ->  true
-    ;   belief_text(Given, Text),
-        throw(error(pdr_impossible_evidence(Text), _))
-    ).
+    call_question(Module, entails, [Belief, Evidence], Options, yes).
 
 %!  verdict(+Belief, +Evidence, -Verdict) is det.
 %!  verdict(?Belief, +Evidence, -Verdict, +Options) is nondet.
@@ -119,8 +106,7 @@ verdict(Belief, Evidence, Verdict) :-
 
 verdict(Belief, Evidence, Verdict, Options) :-
     context_module(Module),
-    asked(Module, claim, answer, Belief, Evidence, Options, _, answer(verdict(Found), _, _)),
-    Verdict = Found.
+    call_question(Module, verdict, [Belief, Evidence], Options, Verdict).
 
 %!  why(+Query, +Evidence, -Explanation:dict) is det.
 %!  why(?Query, +Evidence, -Explanation:dict, +Options) is nondet.
@@ -133,8 +119,7 @@ why(Query, Evidence, Explanation) :-
 
 why(Query, Evidence, Explanation, Options) :-
     context_module(Module),
-    asked(Module, any, why, Query, Evidence, Options, _, answer(_, _, Found)),
-    Explanation = Found.
+    call_question(Module, why, [Query, Evidence], Options, Explanation).
 
 %!  marginals(+Evidence, -Marginals:pairs) is det.
 %!  marginals(+Evidence, -Marginals:pairs, +Options) is nondet.
@@ -147,8 +132,7 @@ marginals(Evidence, Marginals) :-
 
 marginals(Evidence, Marginals, Options) :-
     context_module(Module),
-    options_theory(Module, Options, Theory),
-    marginal_terms(Theory, Evidence, Options, Marginals).
+    call_question(Module, marginals, [Evidence], Options, Marginals).
 
 %!  z_partition(-Levels) is det.
 %!  z_partition(-Levels, +Options) is det.
@@ -162,9 +146,7 @@ z_partition(Levels) :-
 
 z_partition(Levels, Options) :-
     context_module(Module),
-    options_theory(Module, Options, Theory),
-    must_be_default_theory(Theory),
-    partition_terms(Theory, Options, Levels).
+    call_question(Module, z_partition, [], Options, Levels).
 
 %!  consistent is semidet.
 %!  consistent(+Options) is semidet.
@@ -176,8 +158,7 @@ consistent :-
 
 consistent(Options) :-
     context_module(Module),
-    options_theory(Module, Options, Theory),
-    consistent_terms(Theory, Options).
+    call_question(Module, consistent, [], Options, @(true)).
 
 %!  tolerated(+Default, +Defaults:list, +Options) is semidet.
 %
@@ -186,9 +167,7 @@ consistent(Options) :-
 
 tolerated(Default, Defaults, Options) :-
     context_module(Module),
-    options_theory(Module, Options, Theory),
-    must_be_default_theory(Theory),
-    tolerated_terms(Theory, Options, Default, Defaults).
+    call_question(Module, tolerated, [Default, Defaults], Options, @(true)).
 
 %!  admissible_ordering(+Pairs, +Options) is semidet.
 %!  admissible_ordering(-Pairs, +Options) is multi.
@@ -199,9 +178,10 @@ tolerated(Default, Defaults, Options) :-
 
 admissible_ordering(Pairs, Options) :-
     context_module(Module),
-    options_theory(Module, Options, Theory),
-    must_be_default_theory(Theory),
-    ordering_terms(Theory, Options, Pairs).
+    (   var(Pairs)
+    ->  call_question(Module, orderings, [], Options, Pairs)
+    ;   call_question(Module, admissible, [Pairs], Options, @(true))
+    ).
 
 %!  load_theory(+File, -Theory) is det.
 %

@@ -1,11 +1,14 @@
-% The modules below library(pdr). That their shortcuts keep every answer is tested in tests/test_definitions.py.
+% The modules below library(pdr). That their shortcuts keep every answer is tested in tests/semantics/test_definitions.py.
 
 :- module(test_engine, []).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/pdr/base/formula').
-:- use_module('../../prolog/pdr/base/store').
+:- use_module('../../prolog/pdr/api/loading').
+:- use_module('../../prolog/pdr/theory/cache').
+:- use_module('../../prolog/pdr/search/choice').
+:- use_module('../../prolog/pdr/semantics/question').
 :- use_module('../../prolog/pdr/theory/theory').
 :- use_module('../../prolog/pdr/language/syntax').
 :- use_module('../../prolog/pdr/language/rounding').
@@ -13,10 +16,10 @@
 :- use_module('../../prolog/pdr/search/conflict').
 :- use_module('../../prolog/pdr/search/parts').
 :- use_module('../../prolog/pdr/search/slice').
-:- use_module('../../prolog/pdr/search/solver').
-:- use_module('../../prolog/pdr/semantics/inquiry').
+:- use_module('../../prolog/pdr/search/problem').
+:- use_module('../../prolog/pdr/semantics/minimal_models').
 :- use_module('../../prolog/pdr/semantics/preference').
-:- use_module('../../prolog/pdr/semantics/priority').
+:- use_module('../../prolog/pdr/semantics/forced_priority').
 :- use_module('../../prolog/pdr/semantics/tolerance').
 :- use_module('../../prolog/pdr/semantics/z_partition').
 
@@ -29,23 +32,24 @@ animals(Theory) :-
                           default(fly | metal, [0.9, 1])            % 6
                         ]), Theory).
 
-case(Theory, Query, Given, case(Evidence, Probe, 0)) :-
-    Theory = theory(Store),
-    checked_conditional(Query, Store, Question),
-    checked_belief(Given, Store, Belief),
-    theory_formulas(Theory, [Question, Belief], [Probe, Evidence], []).
+question(Theory, Query, Given, Under, Posed) :-
+    theory_declarations(Theory, Declarations),
+    checked_conditional(Query, Declarations, Question),
+    checked_belief(Given, Declarations, Belief),
+    posed(Theory, Question, Belief, Under, Posed).
 
 sliced(Theory, Query, Given, Slice) :-
-    case(Theory, Query, Given, case(Evidence, Probe, _)),
-    theory_board(Theory, 0, Board),
-    slice(Board, Evidence, Probe, Slice).
+    question(Theory, Query, Given, ce, Posed),
+    _{evidence: Evidence, probe: Probe} :< Posed,
+    new_assignment(Theory, 0, Assignment),
+    slice(Assignment, Evidence, Probe, Slice).
 
-subsets(Inquiry, Defaults, Conditions, Subsets) :-
-    chosen(Inquiry, Conditions, true, Found),
+subsets(Models, Defaults, Conditions, Subsets) :-
+    chosen(Models, Conditions, true, Found),
     (   Found = subset(Kept, _)
     ->  Subsets = [Kept|More],
         keeps_other_than(Defaults, Kept, Condition),
-        subsets(Inquiry, Defaults, [Condition|Conditions], More)
+        subsets(Models, Defaults, [Condition|Conditions], More)
     ;   Subsets = []
     ).
 
@@ -69,19 +73,24 @@ test(values_simplify_a_constraint, [Applies, Vacuous] == [within(1, true, 1r2, 1
 
 :- end_tests(formula).
 
-:- begin_tests(store).
+:- begin_tests(cache).
 
 test(a_value_is_computed_once, [First, Second] == [1, 1]) :-
-    new_store(Store),
-    remembered(Store, key, First, First = 1),
-    remembered(Store, key, Second, Second = 2).
+    animals(Theory),
+    cached(Theory, key, First, First = 1),
+    cached(Theory, key, Second, Second = 2).
 
 test(an_interrupted_computation_leaves_nothing, Value == 2) :-
-    new_store(Store),
-    catch(remembered(Store, key, _, throw(stop)), stop, true),
-    remembered(Store, key, Value, Value = 2).
+    animals(Theory),
+    catch(cached(Theory, key, _, throw(stop)), stop, true),
+    cached(Theory, key, Value, Value = 2).
 
-:- end_tests(store).
+test(a_module_sees_only_its_own_cache, fail) :-
+    animals(Theory),
+    ranking(Theory, ranked),
+    cached(Theory, ranking, _).
+
+:- end_tests(cache).
 
 :- begin_tests(slice).
 
@@ -91,7 +100,7 @@ test(the_focus_holds_only_what_bears_on_the_query, Sorted == [3, 4]) :-
     part_defaults(Part, Ids),
     msort(Ids, Sorted).
 
-test(defaults_about_fish_stay_asleep, fail) :-
+test(defaults_about_fish_stay_inactive, fail) :-
     animals(Theory),
     sliced(Theory, fly, penguin, slice(_, Focus, Others, _)),
     ( member(Part, Focus) ; member(Part, Others) ),
@@ -106,7 +115,8 @@ test(a_conflict_away_from_the_query_stays_in_the_slice, Sorted == [3, 4]) :-
 
 test(blame_falls_on_the_facts_as_written, Ids == [1, 3, 4]) :-
     animals(Theory),
-    case(Theory, fly, penguin, case(Evidence, _, _)),
+    question(Theory, fly, penguin, ce, Posed),
+    get_dict(evidence, Posed, Evidence),
     blamed(Theory, [1, 2, 3, 4, 5, 6], Evidence, Ids).
 
 :- end_tests(slice).
@@ -114,14 +124,14 @@ test(blame_falls_on_the_facts_as_written, Ids == [1, 3, 4]) :-
 :- begin_tests(solver).
 
 test(a_bound_is_exact, Bound == 1r3) :-
-    new_store(Store),
-    with_problem(Store, []-[1-within(1, true, 2r3, 1), 2-within(2, true, 2r3, 1)], Problem,
+    animals(Theory),
+    with_problem(Theory, []-[1-within(1, true, 2r3, 1), 2-within(2, true, 2r3, 1)], Problem,
                  lowest(Problem, [1, 2], and-[1, 2], true, Bound)).
 
 test(a_conflict_below_float_precision_is_found, Sorted == [1, 2]) :-
-    new_store(Store),
+    animals(Theory),
     Bound is 1r2 + 1 rdiv 10^30,
-    with_problem(Store, [9-certain(or-[-1, -2])]-[1-within(1, true, Bound, 1), 2-within(2, true, 1r2, 1)], Problem,
+    with_problem(Theory, [9-certain(or-[-1, -2])]-[1-within(1, true, Bound, 1), 2-within(2, true, 1r2, 1)], Problem,
                  minimal_conflict(Problem, [1, 2], [], Core)),
     msort(Core, Sorted).
 
@@ -149,10 +159,10 @@ test(each_semantics_chooses_its_subsets,
      [ forall(member(Under-Expected, [z-[[4]], lex-[[2, 4]], w-[[2, 4]], ce-[[2, 3, 6], [2, 4]]])),
        Sorted == Expected ]) :-
     animals(Theory),
-    case(Theory, (fly, legs), (penguin, metal), Case),
-    with_inquiry(Theory, Under, sliced, Case, Inquiry,
-                 ( Under == z -> chosen(Inquiry, [], true, subset(Kept, _)), Subsets = [Kept]
-                 ; subsets(Inquiry, [2, 3, 4, 6], [], Subsets)
+    question(Theory, (fly, legs), (penguin, metal), Under, Posed),
+    with_minimal_models(Posed, sliced, Models,
+                 ( Under == z -> chosen(Models, [], true, subset(Kept, _)), Subsets = [Kept]
+                 ; subsets(Models, [2, 3, 4, 6], [], Subsets)
                  )),
     msort(Subsets, Sorted).
 

@@ -154,10 +154,10 @@ test(rules_make_a_new_theory_only_when_a_helper_changes, [Same, Changed, Interva
     assertz(ruled:(default(a, Rate) :- rate(Rate))),
     assertz(ruled:rate(0.5)),
     @(tight(a, true, [1r2, 1r2]), ruled),
-    calls(pdr_theory:source_theory(_, _), @(tight(a, true, _), ruled), Same),
+    calls(pdr_loading:source_theory(_, _), @(tight(a, true, _), ruled), Same),
     retractall(ruled:rate(_)),
     assertz(ruled:rate(0.25)),
-    calls(pdr_theory:source_theory(_, _), @(tight(a, true, Interval), ruled), Changed).
+    calls(pdr_loading:source_theory(_, _), @(tight(a, true, Interval), ruled), Changed).
 
 test(make_changes_the_answer, [Before, After] == [[1r2, 1r2], [1r4, 1r4]]) :-
     tmp_file(edited, Base),

@@ -1,39 +1,77 @@
 :- module(pdr_calls,
-          [ options_theory/3,           % +Module, +Options, -Theory
-            own_theory/2,               % +Source, -Theory
-            marginal_terms/4,           % +Theory, +Evidence, +Options, -Marginals
-            asked/8                     % +Module, +Form, +Want, ?Query, ?Evidence, +Options, -Given, -Answer
+          [ call_question/5,            % +Module, +Name, ?Terms, +Options, -Result
+            own_theory/2                % +Source, -Theory
           ]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(option)).
 :- use_module(library(pairs)).
-:- use_module(answer).
-:- use_module('../base/store').
-:- use_module('../theory/theory').
+:- use_module('../base/bridge').
 :- use_module('../language/facts').
-:- use_module('../language/syntax').
-:- autoload(marginals, [marginal_results/6]).
+:- use_module('../language/printer').
+:- use_module('../language/propositions').
+:- use_module('../semantics/semantics').
+:- use_module('../theory/theory').
+:- use_module(loading).
+:- use_module(questions).
 
 /** <module> Calls from a Prolog program: their options, theories and variables */
 
 :- dynamic module_theory/3.             % Module, Stamp, Theory
 :- volatile module_theory/3.
 
-%!  options_theory(+Module, +Options, -Theory) is det.
-%
-%   Theory is the one in Options, or else the facts of Module as they stand.
+option_names([under, theory, time_limit, vacuous, notes]).
 
-options_theory(Module, Options, Theory) :-
+%!  call_question(+Module, +Name, ?Terms, +Options, -Result) is nondet.
+%
+%   Asks a question of pdr_questions for a program in Module. Enumerates what variables in
+%   a query, in a case/1 of the evidence, or in under/1 can stand for, and is det without any.
+
+call_question(Module, Name, Terms, Options, Result) :-
     must_be(list, Options),
     maplist(known_option, Options),
+    option(time_limit(Seconds), Options, none),
+    within_time(Seconds, solution(Module, Name, Terms, Options, Found, Notes)),
+    (   memberchk(notes(Wanted), Options)
+    ->  Wanted = Notes
+    ;   forall(( member(Note, Notes), Note = note(unknown_proposition, _) ), print_message(warning, pdr(Note)))
+    ),
+    Result = Found.
+
+known_option(Option) :-
+    must_be(nonvar, Option),
+    (   compound(Option),
+        compound_name_arity(Option, Name, 1),
+        option_names(Names),
+        memberchk(Name, Names)
+    ->  true
+    ;   domain_error(pdr_option, Option)
+    ).
+
+solution(Module, Name, Terms, Options, Result, Notes) :-
+    options_theory(Module, Options, Theory),
+    question_inputs(Name, Kinds),
+    maplist(input_instance(Theory), Kinds, Terms),
+    maplist(checked_input(Theory), Kinds, Terms, Inputs),
+    pairs_keys_values(Pairs, Kinds, Inputs),
+    ( memberchk(evidence-Evidence, Pairs) -> true ; Evidence = true ),
+    options_semantics(Options, Theory, Evidence, Semantics),
+    ( memberchk(notes(_), Options) -> Scope = all ; Scope = unknown ),
+    reverse([under(Semantics), notes(Scope)|Options], LastFirst),
+    foldl(put_option, LastFirst, _{}, Dict),
+    asked(Name, Theory, Inputs, Dict, Value, Notes),
+    program_value(Theory, Value, Result).
+
+put_option(Option, Dict0, Dict) :-
+    put_dict([Option], Dict0, Dict).
+
+%   The theory in Options, or else the facts of Module as they stand.
+
+options_theory(Module, Options, Theory) :-
     (   memberchk(theory(Given), Options)
-    ->  (   nonvar(Given), Given = theory(Store), is_trie(Store)
-        ->  Theory = Given
-        ;   must_be(nonvar, Given),
-            type_error(pdr_theory, Given)
-        )
+    ->  must_be(nonvar, Given),
+        ( is_theory(Given) -> Theory = Given ; type_error(pdr_theory, Given) )
     ;   module_stamp(Module, Stamp),
         (   module_theory(Module, Stamp, Known)
         ->  Theory = Known
@@ -45,22 +83,35 @@ options_theory(Module, Options, Theory) :-
         )
     ).
 
-known_option(Option) :-
-    must_be(nonvar, Option),
-    (   memberchk(Option, [under(_), theory(_), time_limit(_), vacuous(_), notes(_)])
-    ->  true
-    ;   domain_error(pdr_option, Option)
-    ).
-
-%   An unbound under/1 enumerates the semantics that apply to the checked Evidence.
-
-options_semantics(Options, Theory, Evidence, Under) :-
+options_semantics(Options, Theory, Evidence, Semantics) :-
     option(under(Under), Options, default),
     (   var(Under)
-    ->  applicable_semantics(Theory, Evidence, Names),
+    ->  asked(applicable, Theory, [Evidence], _{}, Names, _),
         member(Under, Names)
     ;   true
+    ),
+    chosen_semantics(Theory, Under, Semantics).
+
+program_value(Theory, Value, Term) :-
+    (   converted(Value, Theory, Found)
+    ->  Term = Found
+    ;   Term = Value
     ).
+
+converted(interval(Lower, Upper), _, [Lower, Upper]).
+converted(verdict(Verdict), _, Verdict).
+converted(explained(_, Explanation), _, Explanation).
+converted(each_proposition(Answers), Theory, Pairs) :-
+    theory_propositions(Theory, Propositions),
+    program_value(Theory, Answers, Intervals),
+    pairs_keys_values(Pairs, Propositions, Intervals).
+converted(fact(Id), Theory, Term) :-
+    theory_fact(Theory, Id, fact(Body, _)),
+    fact_term(Body, Term).
+converted(First0-Second0, Theory, First-Second) :-
+    program_value(Theory, [First0, Second0], [First, Second]).
+converted([Value|Values], Theory, Terms) :-
+    maplist(program_value(Theory), [Value|Values], Terms).
 
 %!  own_theory(+Source, -Theory) is det.
 %
@@ -69,7 +120,7 @@ options_semantics(Options, Theory, Evidence, Under) :-
 
 own_theory(Source, Theory) :-
     source_theory(Source, Theory),
-    theory_size(Theory, Count),
+    theory_size(Theory, _, Count),
     flag(pdr_facts_made, Before, Before + Count + 20),
     (   Before > 50000
     ->  flag(pdr_facts_made, _, 0),
@@ -79,50 +130,12 @@ own_theory(Source, Theory) :-
     ;   true
     ).
 
-%!  marginal_terms(+Theory, +Evidence, +Options, -Marginals) is nondet.
-%
-%   As marginals/3 of library(pdr).
-
-marginal_terms(Theory, Evidence, Options, Marginals) :-
-    Theory = theory(Store),
-    checked_belief(Evidence, Store, Given),
-    options_semantics(Options, Theory, Given, Under),
-    option(notes([]), Options, []),
-    option(time_limit(Seconds), Options, none),
-    marginal_results(Theory, Given, Under, Seconds, _, Results),
-    theory_propositions(Theory, Propositions),
-    maplist(interval_term, Results, Intervals),
-    pairs_keys_values(Found, Propositions, Intervals),
-    Marginals = Found.
-
-interval_term(interval(Lower, Upper), [Lower, Upper]).
-interval_term(empty(Reason), empty(Reason)).
-
-%!  asked(+Module, +Form, +Want, ?Query, ?Evidence, +Options, -Given, -Answer) is nondet.
-%
-%   Answer is as in answer/6, and Given is the checked Evidence. Form is
-%   `conditional`, `claim` or `any`. Enumerates what variables in Query, in a
-%   case/1 of Evidence, or in under/1 can stand for, and is det without any.
-
-asked(Module, Form, Want, Query, Evidence, Options, Given, Answer) :-
-    options_theory(Module, Options, Theory),
-    Theory = theory(Store),
-    query_instance(Query, Theory),
-    case_instance(Evidence, Store),
-    checked_form(Form, Query, Store, Question),
-    checked_belief(Evidence, Store, Given),
-    options_semantics(Options, Theory, Given, Under),
-    option(time_limit(Seconds), Options, none),
-    (   ( memberchk(notes(_), Options) ; Want == why )
-    ->  Scope = all
-    ;   Scope = unknown
-    ),
-    answer(Theory, Question, Given, _{under: Under, seconds: Seconds, want: Want, notes: Scope}, _, Answer),
-    Answer = answer(_, Notes, _),
-    (   memberchk(notes(Wanted), Options)
-    ->  Wanted = Notes
-    ;   forall(( member(Note, Notes), Note = note(unknown_proposition, _) ),
-               print_message(warning, pdr(Note)))
+input_instance(Theory, Kind, Term) :-
+    (   Kind == evidence
+    ->  case_instance(Term, Theory)
+    ;   memberchk(Kind, [conditional, claim, query])
+    ->  query_instance(Term, Theory)
+    ;   true
     ).
 
 query_instance(Term, Theory) :-
@@ -138,16 +151,16 @@ query_instance(Term, Theory) :-
 operand_instance(Theory, Term) :-
     query_instance(Term, Theory).
 
-case_instance(Term, Store) :-
+case_instance(Term, Theory) :-
     (   ( ground(Term) ; var(Term) ; cyclic_term(Term) )
     ->  true
     ;   Term = case(Name)
-    ->  findall(Name, stored(Store, case(Name), _), Names0),
-        sort(Names0, Names),
+    ->  theory_declarations(Theory, Declarations),
+        declared_names(Declarations, case, Names),
         member(Name, Names)
     ;   Term = (First, Rest)
-    ->  case_instance(First, Store),
-        case_instance(Rest, Store)
+    ->  case_instance(First, Theory),
+        case_instance(Rest, Theory)
     ;   true
     ).
 

@@ -1,15 +1,17 @@
-:- module(pdr_program, []).
+:- module(pdr_program,
+          [ run_program/4               % +Program, +Goals, +Arguments, -Status
+          ]).
 :- use_module(library(lists)).
 :- use_module('../language/mistakes').
 :- use_module(python).
 
 /** <module> Running a user's program, for `pdr prolog` */
 
-:- multifile pdr_python:handle/3.
-
+%!  run_program(+Program, +Goals, +Arguments, -Status) is det.
+%
 %   Status is the exit status: 1 if loading printed an error, or a goal failed or raised one.
 
-pdr_python:handle(run_program, [Program, Goals, Arguments], Status) :-
+run_program(Program, Goals, Arguments, Status) :-
     (   absolute_file_name(Program, File, [access(read), file_type(prolog), file_errors(fail)])
     ->  true
     ;   format(string(Cause), "~w: there is no such program", [Program]),

@@ -1,13 +1,20 @@
-:- module(pdr_table, []).
+:- module(pdr_table,
+          [ table_terms/3,              % +Theory, +Texts, -Reply
+            table_answer/8,             % +Theory, +Question, +Certain, +Uncertain, +Observed, +Under, +Limit, -Reply
+            wire_query/3                % +Theory, +Text, -Reply
+          ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(answer).
-:- use_module('../language/printer').
+:- use_module('../base/bridge').
 :- use_module('../language/conjuncts').
-:- use_module(python, []).
-:- use_module('../base/store').
+:- use_module('../language/propositions').
+:- use_module('../language/mistakes').
+:- use_module('../language/printer').
+:- use_module('../reasons/answer').
 :- use_module('../theory/theory').
+:- use_module(python).
+:- autoload('../network/wire', [wire_formula/3]).
 
 /** <module> What a table of cases asks of the reasoner
 
@@ -15,12 +22,12 @@ Python holds each question and proposition as an opaque handle, and a case comes
 back as handles and numbers. So nothing from a table is ever read as Prolog.
 */
 
-:- multifile pdr_python:handle/3.
-
-%   table_terms gives [Handle, Label, Text] for each question, and [Handle, Name, Variable, State] for each
+%!  table_terms(+Theory, +Texts, -Reply) is det.
+%
+%   Reply has [Handle, Label, Text] for each question, and [Handle, Name, Variable, State] for each
 %   proposition: first the theory's, in order, then those that only the questions have.
 
-pdr_python:handle(table_terms, [Theory, Texts], [Replies, Entries]) :-
+table_terms(Theory, Texts, [Replies, Entries]) :-
     maplist(questions(Theory), Texts, Lists),
     append(Lists, Repeated),
     list_to_set(Repeated, Labelled),
@@ -32,41 +39,50 @@ pdr_python:handle(table_terms, [Theory, Texts], [Replies, Entries]) :-
     maplist(entry, Propositions, Entries),
     findall([prolog(Question), Label, Text], ( member(Question-Label, Labelled), question_text(Question, Text) ),
             Replies).
-pdr_python:handle(table_answer, [Theory, Asked, Certain, Uncertain, Observed, Under, Limit], [Fields, Texts]) :-
+
+%!  table_answer(+Theory, +Question, +Certain, +Uncertain, +Observed, +Under, +Limit, -Reply) is det.
+
+table_answer(Theory, Asked, Certain, Uncertain, Observed, Under, Limit, [Fields, Texts]) :-
     evidence(Certain, Uncertain, Evidence),
     observing(Observed, Asked, Question),
-    pdr_python:optional(Limit, Seconds),
-    answer(Theory, Question, Evidence, _{under: Under, seconds: Seconds, want: answer, notes: all}, _,
-           answer(Result, Notes, _)),
-    pdr_python:result_reply(Result, Fields),
+    ( number(Limit) -> Seconds = Limit ; Seconds = none ),
+    within_time(Seconds,
+                answer(Theory, Question, Evidence, _{under: Under, want: answer, notes: all}, answer(Result, Notes, _))),
+    python_value(Theory, Result, Fields),
     maplist(arg(2), Notes, Texts).
+
+%!  wire_query(+Theory, +Text, -Reply) is det.
+%
+%   Reply is a conditional on a network: its query and condition as `pdr_lp.bayes` takes them, and its text.
+
+wire_query(Theory, Text, [Query, Condition, Echo]) :-
+    read_input(Theory, conditional, Text, Question),
+    placed(at(query, 1), wire_formula(Theory, Question, [Query, Condition])),
+    question_text(Question, Echo).
 
 %   The name of a variable asks for each of its states.
 
-questions(theory(Store), Text, Questions) :-
-    stored(Store, variable(Name), Values),
-    ( name_text(Name, Written) ; term_text(Name, Written) ),
+questions(Theory, Text, Questions) :-
+    theory_declarations(Theory, Declarations),
+    declared_names(Declarations, variable, Names),
+    member(Name, Names),
+    ( plain_text(Name, Written) ; term_text(Name, Written) ),
     atom_string(Text, Written),
     !,
+    once(theory_fact(Theory, _, fact(variable(Name, Values), _))),
     findall(conditional(atom(Name = Value), true)-Label,
             ( member(Value, Values), entry(Name = Value, [_, Label|_]) ),
             Questions).
 questions(Theory, Text, [Question-Label]) :-
-    pdr_python:read_question(Theory, conditional, Text, Question),
+    read_input(Theory, conditional, Text, Question),
     atom_string(Text, Label).
 
 entry(Name = Value, [prolog(Name = Value), Text, Variable, State]) :-
     !,
-    maplist(name_text, [Name, Value], [Variable, State]),
+    maplist(plain_text, [Name, Value], [Variable, State]),
     atomics_to_string([Variable, " = ", State], Text).
 entry(Proposition, [prolog(Proposition), Text, @(none), @(none)]) :-
-    name_text(Proposition, Text).
-
-name_text(Term, Text) :-
-    (   atom(Term)
-    ->  atom_string(Term, Text)
-    ;   term_text(Term, Text)
-    ).
+    plain_text(Proposition, Text).
 
 evidence(Certain, Uncertain, Evidence) :-
     maplist(literal, Certain, Literals),

@@ -4,6 +4,7 @@
             free_object/1,              % +Object
             within_time/2,              % +Seconds, :Goal
             checkpoint/0,
+            heed_heartbeat/0,
             without_pairs/2,            % +Formula, -Wire
             progress/1                  % +Activity
           ]).
@@ -36,13 +37,16 @@ python_object(Call, Object) :-
     called(Call, Object, [py_object(true)]).
 
 called(Call, Result, Options) :-
-    (   ready
-    ->  true
-    ;   with_mutex(pdr_bridge, connect)
-    ),
+    connected,
     catch(py_call(Call, Value, Options), error(python_error(Type, Exception), Context),
           rethrow(Type, Exception, Context)),
     Result = Value.
+
+connected :-
+    (   ready
+    ->  true
+    ;   with_mutex(pdr_bridge, connect)
+    ).
 
 %   A checkout or a pack has pdr_lp beside prolog/. An installed package has prolog/ inside it.
 
@@ -125,34 +129,76 @@ without_pairs(Formula, Formula).
 free_object(Object) :-
     py_free(Object).
 
-%!  within_time(+Seconds, :Goal) is semidet.
+%!  within_time(+Seconds, :Goal) is nondet.
 %
-%   Runs Goal once, and stops it in either language after Seconds, unless that is
-%   `none`. Loops check the time themselves, since alarms are held back while a file loads.
+%   As Goal, but stopped in either language if a solution takes longer than Seconds, unless that is `none`.
 
 within_time(none, Goal) :-
     !,
-    once(Goal).
+    call(Goal).
 within_time(Limit, Goal) :-
     (   number(Limit), Limit >= 0
-    ->  Seconds is float(min(Limit, 1.0e9))
+    ->  Clock = clock(Seconds, stopped),
+        Seconds is float(min(Limit, 1.0e9))
     ;   format(string(Cause), "~p is no time limit", [Limit]),
         throw(error(pdr_input(said(Cause, "give a number of seconds, such as 10")), none))
     ),
+    setup_call_cleanup(start(Clock), ( checkpoint, Goal ), ( stop(Clock), Last = true )),
+    (   Last == true
+    ->  true
+    ;   sig_atomic(stop(Clock))
+    ;   sig_atomic(start(Clock)),
+        fail
+    ).
+
+start(Clock) :-
+    arg(1, Clock, Seconds),
+    python('pdr_lp.budget':push_limit(Seconds), _),
+    current_prolog_flag(heartbeat, Beat),
+    nb_setarg(2, Clock, running(Beat)),
+    heed_heartbeat,
     get_time(Now),
     Deadline is Now + Seconds,
-    setup_call_cleanup(
-        (   python('pdr_lp.budget':set_limit(Seconds), _),
-            nb_setval(pdr_deadline, Deadline)
-        ),
-        once(( checkpoint, Goal )),
-        (   nb_setval(pdr_deadline, none),
-            py_call('pdr_lp.budget':set_limit(@(none)))
-        )).
+    nb_setval(pdr_deadline, Deadline).
+
+stop(Clock) :-
+    (   arg(2, Clock, running(Beat))
+    ->  nb_setarg(2, Clock, stopped),
+        nb_setval(pdr_deadline, none),
+        set_prolog_flag(heartbeat, Beat),
+        py_call('pdr_lp.budget':pop_limit())
+    ;   true
+    ).
+
+%!  heed_heartbeat is det.
+%
+%   From now on this thread asks Python, every so many inferences, whether the time is up or
+%   Ctrl-C was pressed. Python runs its signal handlers only when it has control.
+
+heed_heartbeat :-
+    connected,
+    set_prolog_flag(heartbeat, 20000).
+
+:- multifile prolog:heartbeat/0.
+
+prolog:heartbeat :-
+    (   ready,
+        \+ loading_library
+    ->  python('pdr_lp.budget':check_limits(), _)
+    ;   true
+    ).
+
+loading_library :-
+    prolog_load_context(module, Module),
+    (   module_property(Module, class(Class)),
+        memberchk(Class, [library, system])
+    ->  true
+    ;   sub_atom(Module, 0, _, _, pdr)
+    ).
 
 %!  checkpoint is det.
 %
-%   Throws if the time is up. Every long loop that may not reach the solver calls it.
+%   Throws if the time is up. There is no heartbeat while a file loads, so long loops call this too.
 
 checkpoint :-
     (   nb_current(pdr_deadline, Deadline),

@@ -2,18 +2,17 @@
           [ new_store/1,                % -Store
             stored/3,                   % +Store, ?Key, -Value
             store/3,                    % +Store, +Key, +Value
-            remembered/4,               % +Store, +Key, -Value, :Goal
+            store_shared/2,             % +Store, +Pairs
             free_store/1                % +Store
           ]).
+:- use_module(library(lists), [member/2]).
 
-/** <module> Where a theory keeps its facts, indexes and caches
+/** <module> Tables that outlive a goal
 
 A store is a trie. Every thread sees it, a look-up copies only the value asked
 for, and the garbage collector reclaims it once nothing refers to it. A key is
 written once, so readers need no lock.
 */
-
-:- meta_predicate remembered(+, +, -, 0).
 
 %!  new_store(-Store) is det.
 
@@ -34,26 +33,18 @@ stored(Store, Key, Value) :-
 
 %!  store(+Store, +Key, +Value) is det.
 %
-%   Key must be new. For a store that other threads can see, use remembered/4.
+%   Key must be new, and no other thread may see Store yet.
 
 store(Store, Key, Value) :-
     trie_insert(Store, Key, Value).
 
-%!  remembered(+Store, +Key, -Value, :Goal) is semidet.
+%!  store_shared(+Store, +Pairs) is det.
 %
-%   Value is what Goal bound it to on the first call with Key that succeeded.
+%   Stores `Key-Value` pairs where other threads may do so too. A key keeps its first value.
 
-remembered(Store, Key, Value, _) :-
-    trie_lookup(Store, Key, Known),
-    !,
-    Value = Known.
-remembered(Store, Key, Value, Goal) :-
-    once(Goal),
+store_shared(Store, Pairs) :-
     with_mutex(pdr_store,
-               (   trie_lookup(Store, Key, _)
-               ->  true
-               ;   trie_insert(Store, Key, Value)
-               )).
+               forall(( member(Key-Value, Pairs), \+ trie_lookup(Store, Key, _) ), trie_insert(Store, Key, Value))).
 
 %!  free_store(+Store) is det.
 %

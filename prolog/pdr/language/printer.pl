@@ -4,6 +4,7 @@
             belief_text/2,              % +Belief, -String
             question_text/2,            % +Question, -String
             fact_text/2,                % +Body, -String
+            plain_text/2,               % +Term, -Text
             term_text/2,                % +Term, -String
             formula_term/2,             % +Formula, -Term
             fact_term/2                 % +Body, -Term
@@ -245,4 +246,14 @@ with_decimals(Term, Shown) :-
         exact_number(Float, Term)
     ->  Shown = Float
     ;   Shown = Term
+    ).
+
+%!  plain_text(+Term, -Text:string) is det.
+%
+%   As term_text/2, but an atom has no quotes.
+
+plain_text(Term, Text) :-
+    (   atom(Term)
+    ->  atom_string(Term, Text)
+    ;   term_text(Term, Text)
     ).

@@ -1,9 +1,9 @@
 :- module(pdr_bayes,
-          [ network_answer/6            % +Semantics, +Theory, +Question, +Evidence, +Request, -Answer
+          [ posterior/5,                % +Theory, +Question, +Evidence, +Want, -Result
+            posterior_marginals/3       % +Theory, +Evidence, -Results
           ]).
+:- use_module(library(apply)).
 :- use_module(wire).
-:- autoload('../reasons/influence', [network_explanation/4]).
-:- autoload(strict_rows, [zero_answer/5]).
 
 /** <module> Answers from a network
 
@@ -11,26 +11,28 @@ Under `bayes` the models are the networks within the rows' intervals that allow
 the evidence, each revised by it. Most often there is just one.
 */
 
-%!  network_answer(+Semantics, +Theory, +Question, +Evidence, +Request, -Answer) is det.
+%!  posterior(+Theory, +Question, +Evidence, +Want, -Result) is det.
 %
-%   As answer/6, but with no time limit of its own.
+%   Want and Result are as in answer/5.
 
-network_answer(zero, Theory, Question, Evidence, Request, Answer) :-
-    zero_answer(Theory, Question, Evidence, Request, Answer).
-network_answer(bayes, theory(Store), Question, Evidence, Request, answer(Result, [], Explanation)) :-
-    get_dict(want, Request, Want),
-    wire_evidence(Store, Evidence, Given),
-    result(Question, Want, Store, Given, Result),
-    (   Want == why
-    ->  network_explanation(Store, Question, Evidence, Explanation)
-    ;   Explanation = none
-    ).
+posterior(Theory, Question, Evidence, Want, Result) :-
+    wire_evidence(Theory, Evidence, Given),
+    result(Question, Want, Theory, Given, Result).
 
-result(conditional(Psi, Phi), _, Store, Given, Result) :-
-    wire_formula(Store, conditional(Psi, Phi), [Query, Condition]),
-    network_call(Store, tight, [Query, Condition, Given], Found),
+result(conditional(Psi, Phi), _, Theory, Given, Result) :-
+    wire_formula(Theory, conditional(Psi, Phi), [Query, Condition]),
+    network_call(Theory, tight, [Query, Condition, Given], Found),
     wire_result(Found, Result).
-result(claim(Belief), Want, Store, Given, verdict(Verdict)) :-
-    wire_claim(Store, Belief, Formula, Constraints),
-    network_call(Store, decide, [Formula, Constraints, Given, Want], Found),
+result(claim(Belief), Want, Theory, Given, verdict(Verdict)) :-
+    wire_claim(Theory, Belief, Formula, Constraints),
+    network_call(Theory, decide, [Formula, Constraints, Given, Want], Found),
     atom_string(Verdict, Found).
+
+%!  posterior_marginals(+Theory, +Evidence, -Results) is det.
+%
+%   Results are in the order of theory_propositions/2.
+
+posterior_marginals(Theory, Evidence, Results) :-
+    wire_evidence(Theory, Evidence, Given),
+    network_call(Theory, every_marginal, [Given], Found),
+    maplist(wire_result, Found, Results).

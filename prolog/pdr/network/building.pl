@@ -1,47 +1,42 @@
 :- module(pdr_network_building,
-          [ add_rows/2,                 % +Store, +Facts
-            add_bif/2,                  % +Store, +Path
-            bif_fact/3                  % +Store, +Id, -Fact
+          [ add_rows/2,                 % +Theory, +Facts
+            add_network_file/2          % +Theory, +Path
           ]).
 :- use_module(library(apply)).
+:- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module('../base/bridge').
-:- use_module('../base/store').
+:- use_module(library(solution_sequences)).
+:- use_module('../language/conjuncts').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/propositions').
 :- use_module('../language/syntax').
-:- use_module('../search/slice').
+:- use_module('../theory/theory').
 :- use_module(wire).
 
-/** <module> Filling the store of a network
+/** <module> From rows to a network
 
-The store of a network holds, under `network`, the checked Python network. Its
-atoms are numbered as there: a run for each variable, and for a proposition two,
-of which only the first has a name. To the rest of the reasoner it is a theory
-that constrains nothing.
-
-The rows of a BIF file stay in Python, and become facts only if one is asked for.
+Atoms are numbered as in the Python network: a run for each variable, and for a
+proposition two, of which only the first has a name. The rows of another tool's file
+stay in Python, and become facts only if one is asked for.
 */
 
-%!  add_rows(+Store, +Facts) is det.
+%!  add_rows(+Theory, +Facts) is det.
 %
-%   Facts are checked, and some are cpt rows.
+%   Facts are checked and declared, and some are cpt rows.
 
-add_rows(Store, Facts) :-
-    foldl(add_fact(Store), Facts, 1, NextId),
+add_rows(Theory, Facts) :-
     findall(Name-Place, ( member(fact(Body, Place), Facts), variable_in(Body, Name) ), Mentions),
-    foldl(add_variable(Store), Mentions, Variables-1, []-NextAtom),
-    convlist(wire_row(Store), Facts, Rows),
-    built_network(Variables, Rows, Network),
-    store(Store, network, Network),
-    forall(member(fact(Body, Place), Facts), placed(Place, only_known(Body, Store))),
-    include(subsumes_term(fact(query(_, _, _), _)), Facts, Queries),
-    finish(Store, Queries, NextAtom, NextId).
-
-add_fact(Store, Fact, Id, Next) :-
-    store(Store, fact(Id), Fact),
-    Next is Id + 1.
+    findall(Name-Place, distinct(Name, member(Name-Place, Mentions)), Firsts),
+    findall(Name-Values, member(fact(variable(Name, Values), _), Facts), Declared),
+    list_to_assoc(Declared, States),
+    maplist(variable(States), Firsts, Variables),
+    foldl(variable_atoms, Variables, Atoms-1, []-_),
+    add_network(Theory, Facts, Atoms, 0-true),
+    maplist(wire_variable, Variables, Wires),
+    convlist(wire_row(Theory), Facts, Rows),
+    build_network(Theory, 'pdr_lp.bayes.wire':build(Wires, Rows)),
+    forall(member(fact(Body, Place), Facts), placed(Place, only_known(Body, Theory))).
 
 variable_in(variable(Name, _), Name).
 variable_in(cpt(prob(Psi, Phi, _, _)), Name) :-
@@ -54,37 +49,29 @@ proposition_in(Formula, Proposition) :-
     member(Operand, Operands),
     proposition_in(Operand, Proposition).
 
-add_variable(Store, Name-Place, Variables0-Atom0, Variables-Atom) :-
-    (   stored(Store, atom(Name), _)
-    ->  Variables0-Atom0 = Variables-Atom
-    ;   (   stored(Store, variable(Name), Values)
-        ->  foldl(add_state(Store, Name), Values, Atom0, Atom)
-        ;   Values = [],
-            add_atom(Store, Name, Atom0),
-            Atom is Atom0 + 2
-        ),
-        maplist(plain_text, [Name|Values], [Text|States]),
-        wire_place(Place, File, Line),
-        Variables0 = [[Text, States, File, Line]|Variables]
+variable(States, Name-Place, fact(variable(Name, Values), Place)) :-
+    (   get_assoc(Name, States, Declared)
+    ->  Values = Declared
+    ;   Values = []
     ).
 
-add_state(Store, Name, Value, Atom, Next) :-
-    add_atom(Store, Name = Value, Atom),
+variable_atoms(fact(variable(Name, Values), _), Atoms0-Atom, Atoms-Next) :-
+    (   Values == []
+    ->  Atoms0 = [Name-Atom|Atoms],
+        Next is Atom + 2
+    ;   foldl(state_atom(Name), Values, Atoms0-Atom, Atoms-Next)
+    ).
+
+state_atom(Name, Value, [(Name = Value)-Atom|Atoms]-Atom, Atoms-Next) :-
     Next is Atom + 1.
 
-add_atom(Store, Proposition, Atom) :-
-    store(Store, atom(Proposition), Atom),
-    store(Store, proposition(Atom), Proposition).
+wire_variable(fact(variable(Name, Values), Place), [Text, States, File, Line]) :-
+    maplist(plain_text, [Name|Values], [Text|States]),
+    wire_place(Place, File, Line).
 
-plain_text(Term, Text) :-
-    (   atom(Term)
-    ->  atom_string(Term, Text)
-    ;   term_text(Term, Text)
-    ).
-
-wire_row(Store, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), [Head, Condition, Lower, Upper, File, Line]) :-
-    wire_formula(Store, Psi, Head),
-    wire_formula(Store, Phi, Condition),
+wire_row(Theory, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), [Head, Condition, Lower, Upper, File, Line]) :-
+    wire_formula(Theory, Psi, Head),
+    wire_formula(Theory, Phi, Condition),
     (   integer(Head)
     ->  wire_place(Place, File, Line)
     ;   formula_text(Psi, Text),
@@ -95,67 +82,42 @@ wire_row(Store, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), [Head, Condition
 wire_place(at(File, Line), File, Line).
 wire_place(none, @(none), @(none)).
 
-only_known(query(Question, Evidence, _), Store) :-
+only_known(query(Question, Evidence, _), Theory) :-
     !,
-    must_be_known(Store, [Question, Evidence]).
-only_known(case(_, Evidence), Store) :-
+    must_be_known(Theory, [Question, Evidence]).
+only_known(case(_, Evidence), Theory) :-
     !,
-    must_be_known(Store, [Evidence]).
+    must_be_known(Theory, [Evidence]).
 only_known(_, _).
 
-finish(Store, Queries, NextAtom, NextId) :-
-    store(Store, defaults, []),
-    store(Store, queries, Queries),
-    AtomCount is NextAtom - 1,
-    FactCount is NextId - 1,
-    index_items(Store, AtomCount, FactCount, []).
+%!  add_network_file(+Theory, +Path) is det.
 
-%!  add_bif(+Store, +Path) is det.
-
-add_bif(Store, Path) :-
+add_network_file(Theory, Path) :-
     atom_string(File, Path),
-    python_object('pdr_lp.formats.bif':load(File), Network),
-    store(Store, network, Network),
-    python('pdr_lp.bayes.wire':outline(Network), Variables-RowCount),
-    foldl(add_bif_variable(Store, File), Variables, 1-1, FirstRow-NextAtom),
-    store(Store, bif, File-FirstRow),
-    NextId is FirstRow + RowCount,
-    finish(Store, [], NextAtom, NextId).
+    build_network(Theory, 'pdr_lp.formats':read_network(File)),
+    network_call(Theory, outline, [], Variables-RowCount),
+    theory_declarations(Theory, Declarations),
+    maplist(file_variable(Declarations, File), Variables, Facts),
+    foldl(variable_atoms, Facts, Atoms-1, []-_),
+    add_network(Theory, Facts, Atoms, RowCount-file_rows(File)).
 
-add_bif_variable(Store, File, -(Text, States, Line), Id0-Atom0, Id-Atom) :-
+file_variable(Declarations, File, -(Text, States, Line), fact(variable(Name, Values), at(File, Line))) :-
     maplist(atom_string, [Name|Values], [Text|States]),
     (   reserved(Name, 0)
     ->  format(string(Cause), "~w is a word of the language, so it cannot name a variable", [Name]),
         mistake(said(Cause, "rename the variable"), at(File, Line))
-    ;   declare_variable(Name, Values, Store)
-    ),
-    foldl(add_state(Store, Name), Values, Atom0, Atom),
-    add_fact(Store, fact(variable(Name, Values), at(File, Line)), Id0, Id).
+    ;   declare_variable(Name, Values, Declarations)
+    ).
 
-%!  bif_fact(+Store, +Id, -Fact) is semidet.
-%
-%   Fact is a row of the BIF file that Store was read from.
+:- public file_rows/3.
 
-bif_fact(Store, Id, Fact) :-
-    with_mutex(pdr_bif_rows, remembered(Store, bif_rows, done, add_bif_rows(Store))),
-    stored(Store, fact(Id), Fact).
+file_rows(File, Theory, Facts) :-
+    network_call(Theory, listed_rows, [], Rows),
+    maplist(file_row(Theory, File), Rows, Facts).
 
-add_bif_rows(Store) :-
-    stored(Store, bif, File-FirstRow),
-    network_call(Store, listed_rows, [], Rows),
-    foldl(add_bif_row(Store, File), Rows, FirstRow, _).
+file_row(Theory, File, -(Head, Parents, P, Line), fact(cpt(prob(Psi, Phi, P, P)), at(File, Line))) :-
+    maplist(atom_formula(Theory), [Head|Parents], [Psi|Conjuncts]),
+    checked_conjunction(Conjuncts, Phi).
 
-% An interrupted attempt may have left some rows behind, which remembered/4 allows.
-add_bif_row(Store, File, -(Head, Parents, Probability, Line), Id, Next) :-
-    maplist(atom_formula(Store), [Head|Parents], [Psi|Conjuncts]),
-    (   Conjuncts == []
-    ->  Phi = true
-    ;   Conjuncts = [Phi]
-    ->  true
-    ;   Phi = and(Conjuncts)
-    ),
-    remembered(Store, fact(Id), fact(cpt(prob(Psi, Phi, Probability, Probability)), at(File, Line)), true),
-    Next is Id + 1.
-
-atom_formula(Store, Atom, atom(Proposition)) :-
-    stored(Store, proposition(Atom), Proposition).
+atom_formula(Theory, Atom, atom(Proposition)) :-
+    atom_proposition(Theory, [], Atom, Proposition).

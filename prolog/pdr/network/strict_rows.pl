@@ -1,12 +1,11 @@
 :- module(pdr_strict_rows,
-          [ zero_answer/5               % +Theory, +Question, +Evidence, +Request, -Answer
+          [ strict_rows/3               % +Theory, +Checked, -Facts
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
-:- use_module('../api/answer').
-:- use_module('../base/store').
+:- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module(wire).
 
@@ -16,26 +15,20 @@ Any distribution of a variable's parents extends to a model of its rows. So only
 the variables of the question, and their ancestors, can matter.
 */
 
-%!  zero_answer(+Theory, +Question, +Evidence, +Request, -Answer) is det.
+%!  strict_rows(+Theory, +Checked:list, -Facts) is det.
 %
-%   As answer/6, but with no time limit of its own.
+%   Facts are those of Theory, with `strict` in place of each row that bears on the Checked terms.
 
-zero_answer(Theory, Question, Evidence, Request, Answer) :-
-    Theory = theory(Store),
-    must_be_known(Store, [Question, Evidence]),
-    remembered(Store, strict_rows, Rows-Parents, strict_rows(Theory, Rows, Parents)),
-    variables(Question-Evidence, Asked),
+strict_rows(Theory, Checked, Facts) :-
+    must_be_known(Theory, Checked),
+    cached(Theory, rows, Rows-Parents, normalised_rows(Theory, Rows, Parents)),
+    variables(Checked, Asked),
     ancestry(Asked, Parents, Asked, Relevant),
-    maplist(in_force(Relevant), Rows, Facts),
-    put_dict(_{under: zero, seconds: none}, Request, Untimed),
-    setup_call_cleanup(checked_theory(Facts, Strict),
-                       answer(Strict, Question, Evidence, Untimed, _, Answer),
-                       free_theory(Strict)).
+    maplist(in_force(Relevant), Rows, Facts).
 
 % Rows that miss 1 by rounding would contradict each other, so they are normalised.
-strict_rows(Theory, Rows, Parents) :-
-    Theory = theory(Store),
-    network_call(Store, normalised_bounds, [], Bounds),
+normalised_rows(Theory, Rows, Parents) :-
+    network_call(Theory, normalised_bounds, [], Bounds),
     theory_facts(Theory, Facts),
     foldl(normalised, Facts, Rows, Bounds, []),
     findall(Child-Parent,
@@ -53,11 +46,7 @@ normalised(fact(cpt(prob(Psi, Phi, _, _)), Place), Fact, [Lower-Upper|Bounds], B
 normalised(Fact, Fact, Bounds, Bounds).
 
 variables(Checked, Variables) :-
-    findall(Variable,
-            (   sub_term(atom(Proposition), Checked),
-                ( Proposition = (Name = _) -> Variable = Name ; Variable = Proposition )
-            ),
-            Found),
+    findall(Variable, ( sub_term(atom(Proposition), Checked), proposition_variable(Proposition, Variable) ), Found),
     sort(Found, Variables).
 
 ancestry([], _, Known, Known) :- !.

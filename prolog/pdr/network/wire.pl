@@ -1,22 +1,25 @@
 :- module(pdr_network_wire,
-          [ network_call/4,             % +Store, +Function, +Arguments, -Result
-            built_network/3,            % +Variables, +Rows, -Network
-            wire_formula/3,             % +Store, +Formula, -Wire
-            wire_evidence/3,            % +Store, +Belief, -Wire
-            evidence_parts/3,           % +Belief, -Certain, -Uncertain
-            wire_claim/4,               % +Store, +Belief, -Formula, -Constraints
+          [ network_call/4,             % +Theory, +Function, +Arguments, -Result
+            build_network/2,            % +Theory, +Call
+            theory_network/2,           % +Theory, -Network
+            wire_formula/3,             % +Theory, +Formula, -Wire
+            wire_evidence/3,            % +Theory, +Belief, -Wire
+            certain_and_uncertain/3,    % +Belief, -Certain, -Uncertain
+            wire_claim/4,               % +Theory, +Belief, -Formula, -Constraints
             claim_constraints/2,        % +Belief, -Constraints
             wire_result/2,              % +Wire, -Result
-            must_be_known/2             % +Store, +Checked
+            proposition_variable/2,     % +Proposition, -Variable
+            must_be_known/2             % +Theory, +Checked
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../base/bridge').
 :- use_module('../theory/numbering').
-:- use_module('../base/store').
+:- use_module('../theory/cache').
+:- use_module('../theory/theory').
+:- use_module('../language/conjuncts').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
-:- use_module('../language/propositions').
 :- use_module('../language/syntax').
 :- autoload('../language/spelling', [nearest/3]).
 
@@ -28,19 +31,25 @@ A claim is a formula whose atoms count along a list of `[Psi, Phi, Lower, Upper]
 An answer is `Lower-Upper`, or the reason why it is empty.
 */
 
-%!  network_call(+Store, +Function, +Arguments, -Result) is det.
+%!  network_call(+Theory, +Function, +Arguments, -Result) is det.
 %
-%   Calls Function with the network of Store, and then Arguments.
+%   Calls Function with the network of Theory, and then Arguments.
 
-network_call(Store, Function, Arguments, Result) :-
-    stored(Store, network, Network),
+network_call(Theory, Function, Arguments, Result) :-
+    theory_network(Theory, Network),
     Call =.. [Function, Network|Arguments],
     shallow(python('pdr_lp.bayes.wire':Call, Result)).
 
-%!  built_network(+Variables, +Rows, -Network) is det.
+%!  build_network(+Theory, +Call) is det.
+%!  theory_network(+Theory, -Network) is semidet.
+%
+%   Network is the Python object that Call made for Theory.
 
-built_network(Variables, Rows, Network) :-
-    shallow(python_object('pdr_lp.bayes.wire':build(Variables, Rows), Network)).
+build_network(Theory, Call) :-
+    cached_resource(Theory, network, Network, shallow(python_object(Call, Network)), free_object).
+
+theory_network(Theory, Network) :-
+    cached(Theory, network, Network).
 
 :- meta_predicate shallow(0).
 
@@ -49,31 +58,30 @@ shallow(Goal) :-
     Limit = said("a formula is nested too deeply for a network", "keep it under 400 levels"),
     catch(Goal, error(python_error('RecursionError', _), _), throw(error(resource_error(pdr_limit(Limit)), none))).
 
-%!  wire_formula(+Store, +Formula, -Wire) is det.
-%!  must_be_known(+Store, +Checked:list) is det.
+%!  wire_formula(+Theory, +Formula, -Wire) is det.
+%!  must_be_known(+Theory, +Checked:list) is det.
 %
 %   A conditional becomes `[Psi, Phi]`. Both refuse a proposition that the network lacks.
 
-wire_formula(Store, Formula, Wire) :-
-    numbered(Formula, known_atom(Store), Numbered),
+wire_formula(Theory, Formula, Wire) :-
+    numbered(Formula, known_atom(Theory), Numbered),
     (   Numbered = ask(Psi, Phi)
     ->  maplist(without_pairs, [Psi, Phi], Wire)
     ;   without_pairs(Numbered, Wire)
     ).
 
-must_be_known(Store, Checked) :-
-    maplist(wire_formula(Store), Checked, _).
+must_be_known(Theory, Checked) :-
+    maplist(wire_formula(Theory), Checked, _).
 
-known_atom(Store, Proposition, Atom) :-
-    (   stored(Store, atom(Proposition), Known)
+known_atom(Theory, Proposition, Atom) :-
+    (   proposition_atom(Theory, Proposition, Known)
     ->  Atom = Known
-    ;   unknown(Store, Proposition)
+    ;   unknown(Theory, Proposition)
     ).
 
-unknown(Store, Proposition) :-
-    declared_names(Store, variable, Variables),
-    findall(Name, ( stored(Store, atom(Name), _), Name \= (_ = _) ), Propositions),
-    append(Propositions, Variables, Unsorted),
+unknown(Theory, Proposition) :-
+    theory_propositions(Theory, Propositions),
+    maplist(proposition_variable, Propositions, Unsorted),
     sort(Unsorted, Names),
     (   nearest(Proposition, Names, Near),
         Near \== []
@@ -95,69 +103,71 @@ listed(Terms, Separator, Listed) :-
     maplist(term_text, Terms, Texts),
     atomic_list_concat(Texts, Separator, Listed).
 
-%!  wire_evidence(+Store, +Belief, -Wire) is det.
+%!  proposition_variable(+Proposition, -Variable) is det.
 
-wire_evidence(Store, Belief, [Certain, Uncertain]) :-
-    evidence_parts(Belief, Formulas, Constraints),
-    maplist(wire_formula(Store), Formulas, Certain),
-    maplist(wire_weight(Store), Constraints, Uncertain).
+proposition_variable(Proposition, Variable) :-
+    (   Proposition = (Name = _)
+    ->  Variable = Name
+    ;   Variable = Proposition
+    ).
 
-wire_weight(Store, prob(Formula, true, Lower, Upper), [Wire, Lower, Upper]) :-
-    wire_formula(Store, Formula, Wire).
+%!  wire_evidence(+Theory, +Belief, -Wire) is det.
 
-%!  evidence_parts(+Belief, -Certain:list, -Uncertain:list) is det.
+wire_evidence(Theory, Belief, [Certain, Uncertain]) :-
+    certain_and_uncertain(Belief, Formulas, Constraints),
+    maplist(wire_formula(Theory), Formulas, Certain),
+    maplist(wire_weight(Theory), Constraints, Uncertain).
+
+wire_weight(Theory, prob(Formula, true, Lower, Upper), [Wire, Lower, Upper]) :-
+    wire_formula(Theory, Formula, Wire).
+
+%!  certain_and_uncertain(+Belief, -Certain:list, -Uncertain:list) is det.
 %
 %   Belief says that the formulas in Certain hold, and the unconditional
 %   constraints in Uncertain. Any other evidence is refused.
 
-evidence_parts(Belief, Certain, Uncertain) :-
-    parts(Belief, Certain-Uncertain, []-[]).
+certain_and_uncertain(Belief, Certain, Uncertain) :-
+    evidence_pieces(Belief, Pieces),
+    convlist(certain, Pieces, Certain),
+    exclude(is_certain, Pieces, Uncertain),
+    maplist(must_be_unconditional, Uncertain).
 
-parts(true, Parts, Parts) :-
-    !.
-parts(and(Beliefs), Parts0, Parts) :-
-    !,
-    foldl(parts, Beliefs, Parts0, Parts).
-parts(Belief, Certain0-Uncertain, Certain-Uncertain) :-
-    certain(Belief, Formulas),
-    !,
-    append(Formulas, Certain, Certain0).
-parts(Belief, Certain-[Belief|Uncertain], Certain-Uncertain) :-
-    Belief = prob(_, true, _, _),
-    !.
-parts(Belief, _, _) :-
-    belief_text(Belief, Text),
-    format(string(Cause), "under bayes, the uncertain evidence ~s has no meaning", [Text]),
-    mistake(said(Cause, "Jeffrey's rule takes probabilities for the values of one variable, joined by commas and \c
-                         with no condition, as in prob(wet, 0.8)")).
-
-certain(false, [false]).
-certain(prob(Psi, Phi, Bound, Bound), Formulas) :-
+certain(false, false).
+certain(prob(Psi, Phi, Bound, Bound), Formula) :-
     (   Bound == 1
     ->  Sure = Psi
     ;   Bound == 0,
         Sure = not(Psi)
     ),
-    (   Phi \== true
-    ->  Formulas = [implies(Phi, Sure)]
-    ;   Sure = and(Formulas)
-    ->  true
-    ;   Formulas = [Sure]
+    (   Phi == true
+    ->  Formula = Sure
+    ;   Formula = implies(Phi, Sure)
     ).
 
-%!  wire_claim(+Store, +Belief, -Formula, -Constraints) is det.
+is_certain(Piece) :-
+    certain(Piece, _).
+
+must_be_unconditional(prob(_, true, _, _)) :-
+    !.
+must_be_unconditional(Belief) :-
+    belief_text(Belief, Text),
+    format(string(Cause), "under bayes, the uncertain evidence ~s has no meaning", [Text]),
+    mistake(said(Cause, "Jeffrey's rule takes probabilities for the values of one variable, joined by commas and \c
+                         with no condition, as in prob(wet, 0.8)")).
+
+%!  wire_claim(+Theory, +Belief, -Formula, -Constraints) is det.
 %
 %   The constraints keep their conditions, as the allowance for rounding is one
 %   on the conditional probability.
 
-wire_claim(Store, Belief, Formula, Constraints) :-
+wire_claim(Theory, Belief, Formula, Constraints) :-
     skeleton(Belief, Skeleton, 1-Checked, _-[]),
     numbered(Skeleton, =, Numbered),
     without_pairs(Numbered, Formula),
-    maplist(wire_constraint(Store), Checked, Constraints).
+    maplist(wire_constraint(Theory), Checked, Constraints).
 
-wire_constraint(Store, prob(Psi0, Phi0, Lower, Upper), [Psi, Phi, Lower, Upper]) :-
-    maplist(wire_formula(Store), [Psi0, Phi0], [Psi, Phi]).
+wire_constraint(Theory, prob(Psi0, Phi0, Lower, Upper), [Psi, Phi, Lower, Upper]) :-
+    maplist(wire_formula(Theory), [Psi0, Phi0], [Psi, Phi]).
 
 %!  claim_constraints(+Belief, -Constraints) is det.
 

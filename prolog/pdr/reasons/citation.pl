@@ -3,9 +3,9 @@
             place_text/2,               % +Place, -Text
             fact_record/3               % +Theory, +Id, -Record
           ]).
-:- use_module('../base/store').
 :- use_module('../theory/theory').
 :- use_module('../language/printer').
+:- use_module('../semantics/z_partition').
 
 /** <module> Naming a fact, with where it stands */
 
@@ -45,8 +45,7 @@ fact_record(Theory, Id, fact{id: Id, kind: Kind, text: Text, file: File, line: L
     ->  true
     ;   Number = @(none)
     ),
-    Theory = theory(Store),
-    (   stored(Store, rank(Id), Rank)
+    (   rank(Theory, Id, Rank)
     ->  true
     ;   Rank = @(none)
     ).

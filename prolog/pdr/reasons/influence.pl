@@ -1,5 +1,5 @@
 :- module(pdr_influence,
-          [ network_explanation/4       % +Store, +Question, +Evidence, -Explanation
+          [ network_explanation/4       % +Theory, +Question, +Evidence, -Explanation
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -12,10 +12,10 @@ An explanation is a dict, whose keys docs/networks.md lists. Each certain conjun
 of the evidence is a piece, and all the uncertain evidence together is one more.
 */
 
-%!  network_explanation(+Store, +Question, +Evidence, -Explanation:dict) is det.
+%!  network_explanation(+Theory, +Question, +Evidence, -Explanation:dict) is det.
 
-network_explanation(Store, Question, Evidence, why{posteriors: Posteriors, influences: Influences}) :-
-    evidence_parts(Evidence, Repeated, Uncertain),
+network_explanation(Theory, Question, Evidence, why{posteriors: Posteriors, influences: Influences}) :-
+    certain_and_uncertain(Evidence, Repeated, Uncertain),
     list_to_set(Repeated, Certain),
     maplist(formula_text, Certain, CertainTexts),
     (   Uncertain == []
@@ -23,9 +23,9 @@ network_explanation(Store, Question, Evidence, why{posteriors: Posteriors, influ
     ;   belief_text(and(Uncertain), Last),
         append(CertainTexts, [Last], Texts)
     ),
-    wire_evidence(Store, and([prob(and(Certain), true, 1, 1)|Uncertain]), Given),
+    wire_evidence(Theory, and([prob(and(Certain), true, 1, 1)|Uncertain]), Given),
     conditionals(Question, Conditionals),
-    maplist(explained(Store, Given, Texts), Conditionals, Posteriors, Lists),
+    maplist(explained(Theory, Given, Texts), Conditionals, Posteriors, Lists),
     append(Lists, Influences).
 
 conditionals(conditional(Psi, Phi), [conditional(Psi, Phi)]).
@@ -34,9 +34,9 @@ conditionals(claim(Belief), Conditionals) :-
     findall(conditional(Psi, Phi), member(prob(Psi, Phi, _, _), Constraints), Repeated),
     list_to_set(Repeated, Conditionals).
 
-explained(Store, Given, Texts, Conditional, Posterior, Influences) :-
-    wire_formula(Store, Conditional, [Query, Condition]),
-    network_call(Store, reasons, [Query, Condition, Given], -(Found, Before, Blamed, Effects)),
+explained(Theory, Given, Texts, Conditional, Posterior, Influences) :-
+    wire_formula(Theory, Conditional, [Query, Condition]),
+    network_call(Theory, reasons, [Query, Condition, Given], -(Found, Before, Blamed, Effects)),
     conditional_text(Conditional, Text),
     maplist(answer_record, [Found, Before], [Answer, Prior]),
     findall(Piece, ( member(Index, Blamed), nth0(Index, Texts, Piece) ), Contradiction),

@@ -1,11 +1,11 @@
 :- module(pdr_notes,
-          [ notes/5,                    % +Scope, +Posed, +Inquiry, +Finding, -Notes
+          [ notes/5,                    % +Scope, +Posed, +Models, +Finding, -Notes
             meant/4                     % +Theory, +Known, +Unknown, -Near
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../base/store').
+:- use_module('../language/propositions').
 :- use_module('../theory/theory').
 :- use_module('../language/printer').
 :- use_module(pitfalls).
@@ -18,16 +18,16 @@ A note is `note(Kind, Text)`. Kind is `unknown_proposition`, or the name of a
 pitfall in pdr_pitfalls.
 */
 
-%!  notes(+Scope, +Posed, +Inquiry, +Finding, -Notes) is det.
+%!  notes(+Scope, +Posed, +Models, +Finding, -Notes) is det.
 %
 %   Scope is `all`, or `unknown` for only the notes on unknown propositions.
 
-notes(Scope, Posed, Inquiry, Finding, Notes) :-
+notes(Scope, Posed, Models, Finding, Notes) :-
     _{theory: Theory, unknown: Unknown} :< Posed,
     pairs_keys(Unknown, Propositions),
     unknown_notes(Propositions, Theory, Spelling),
     (   Scope == all
-    ->  pitfalls(Posed, Inquiry, Finding, Pitfalls),
+    ->  pitfalls(Posed, Models, Finding, Pitfalls),
         maplist(advice(Posed), Pitfalls, Advice)
     ;   Advice = []
     ),
@@ -61,8 +61,10 @@ unknown_note(Theory, Known, Proposition, note(unknown_proposition, Text)) :-
 %
 %   Near is what the writer of the Unknown proposition may have meant, the likeliest first.
 
-meant(theory(Store), _, Name, case(Name)) :-
-    stored(Store, case(Name), _).
+meant(Theory, _, Name, case(Name)) :-
+    theory_declarations(Theory, Declarations),
+    declared_names(Declarations, case, Names),
+    memberchk(Name, Names).
 meant(_, Known, Value, Variable = Value) :-
     memberchk(Variable = Value, Known).
 meant(_, Known, Proposition, Near) :-

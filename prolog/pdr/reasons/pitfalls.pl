@@ -1,5 +1,5 @@
 :- module(pdr_pitfalls,
-          [ pitfalls/4,                 % +Posed, +Inquiry, +Finding, -Pitfalls
+          [ pitfalls/4,                 % +Posed, +Models, +Finding, -Pitfalls
             clipped/4                   % +Theory, +Specific, +Defaults, -Pitfall
           ]).
 :- use_module(library(apply)).
@@ -9,13 +9,15 @@
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
 :- use_module('../semantics/entailment').
-:- use_module('../semantics/inquiry').
-:- use_module('../semantics/priority').
+:- use_module('../semantics/minimal_models').
+:- use_module('../semantics/forced_priority').
 :- use_module('../semantics/question').
+:- use_module('../semantics/semantics').
+:- use_module('../search/choice').
 :- use_module('../search/conflict').
 :- use_module('../search/slice').
+:- use_module('../search/problem').
 :- use_module('../search/solver').
-:- use_module('../search/subsets').
 :- use_module('../language/conjuncts').
 
 /** <module> Answers that are right by the definitions and still surprise
@@ -40,47 +42,48 @@ most_defaults(impossible_condition, 100).
 most_defaults(settled_conflict, 24).
 most_observations(12).
 
-%!  pitfalls(+Posed, +Inquiry, +Finding, -Pitfalls) is det.
+%!  pitfalls(+Posed, +Models, +Finding, -Pitfalls) is det.
 %
 %   A claim about one conditional has the pitfalls of that conditional's interval,
 %   unless it is the classical claim that something is certain.
 
 pitfalls(Posed, _, _, []) :-
-    get_dict(under, Posed, zero),
+    get_dict(under, Posed, Under),
+    semantics_trait(Under, conditioning),
     !.
-pitfalls(Posed, Inquiry, range(Lower, Upper), Pitfalls) :-
+pitfalls(Posed, Models, range(Lower, Upper), Pitfalls) :-
     !,
-    (   observation(Posed, Inquiry, Lower, Upper, Pitfall)
+    (   observation(Posed, Models, Lower, Upper, Pitfall)
     ->  Pitfalls = [Pitfall]
-    ;   convlist(found(Posed, Inquiry, Lower, Upper), [impossible_condition, clipped, settled_conflict], Pitfalls)
+    ;   convlist(found(Posed, Models, Lower, Upper), [impossible_condition, clipped, settled_conflict], Pitfalls)
     ).
-pitfalls(Posed, Inquiry, empty(impossible_condition), [Pitfall]) :-
-    chosen(Inquiry, [], true, Subset),
-    found(Posed, Inquiry, 1-Subset, 0-Subset, impossible_condition, Pitfall),
+pitfalls(Posed, Models, empty(impossible_condition), [Pitfall]) :-
+    chosen(Models, [], true, Subset),
+    found(Posed, Models, 1-Subset, 0-Subset, impossible_condition, Pitfall),
     !.
-pitfalls(Posed, Inquiry, verdict(_), Pitfalls) :-
+pitfalls(Posed, Models, verdict(_), Pitfalls) :-
     _{theory: Theory, question: claim(prob(Psi, Phi, Least, _)), given: Given, under: Under} :< Posed,
     Least < 1,
-    worth_looking(claim, Inquiry),
+    worth_looking(claim, Models),
     !,
     posed(Theory, conditional(Psi, Phi), Given, Under, Plain),
-    with_posed(Plain, sliced, Again, ( tight_range(Again, Range), pitfalls(Plain, Again, Range, Pitfalls) )).
+    with_minimal_models(Plain, sliced, Again, ( tight_range(Again, Range), pitfalls(Plain, Again, Range, Pitfalls) )).
 pitfalls(_, _, _, []).
 
-found(Posed, Inquiry, Lower, Upper, Kind, Pitfall) :-
-    worth_looking(Kind, Inquiry),
-    pitfall(Kind, Posed, Inquiry, Lower, Upper, Pitfall).
+found(Posed, Models, Lower, Upper, Kind, Pitfall) :-
+    worth_looking(Kind, Models),
+    pitfall(Kind, Posed, Models, Lower, Upper, Pitfall).
 
-worth_looking(Kind, inquiry(_, _, Space, _)) :-
-    space_defaults(Space, Defaults),
+worth_looking(Kind, models(_, _, Solver, _)) :-
+    solver_defaults(Solver, Defaults),
     length(Defaults, Count),
     Count > 0,
     \+ ( most_defaults(Kind, Most), Count > Most ).
 
-pitfall(impossible_condition, _, Inquiry, _-Subset, _, Pitfall) :-
-    impossible_condition(Inquiry, Subset, Pitfall).
-pitfall(clipped, _, Inquiry, Lower-subset(Kept, _), Upper-_, Pitfall) :-
-    Inquiry = inquiry(Theory, slice(ask(Literal, true), [part(_, _, All, _)], _, _), _, _),
+pitfall(impossible_condition, _, Models, _-Subset, _, Pitfall) :-
+    impossible_condition(Models, Subset, Pitfall).
+pitfall(clipped, _, Models, Lower-subset(Kept, _), Upper-_, Pitfall) :-
+    Models = models(Theory, slice(ask(Literal, true), [part(_, _, All, _)], _, _), _, _),
     integer(Literal),
     include(kept(Kept), All, Defaults),
     member(Specific, Defaults),
@@ -90,17 +93,18 @@ pitfall(clipped, _, Inquiry, Lower-subset(Kept, _), Upper-_, Pitfall) :-
     clipped(Theory, Specific, Defaults, Pitfall),
     Pitfall = clipped(_, _, Low, High),
     literal_interval(Literal, within(Head, true, Low, High), Lower, Upper).
-pitfall(settled_conflict, Posed, Inquiry, Lower, Upper, Pitfall) :-
+pitfall(settled_conflict, Posed, Models, Lower, Upper, Pitfall) :-
     get_dict(under, Posed, Under),
-    memberchk(Under, [z, lex, w]),
-    settled_conflict(Inquiry, Lower, Upper, Pitfall).
+    semantics_trait(Under, ranked),
+    Under \== ce,
+    settled_conflict(Models, Lower, Upper, Pitfall).
 
 kept(Kept, Id-_) :-
     ord_memberchk(Id, Kept).
 
-observation(Posed, Inquiry, _-subset(Kept1, _), _-subset(Kept2, _), observation(Id, Question, Rest, Range)) :-
-    Inquiry = inquiry(Theory, slice(_, _, _, forced(Values, _)), Space, _),
-    space_defaults(Space, Defaults),
+observation(Posed, Models, _-subset(Kept1, _), _-subset(Kept2, _), observation(Id, Question, Rest, Range)) :-
+    Models = models(Theory, slice(_, _, _, forced(Values, _)), Solver, _),
+    solver_defaults(Solver, Defaults),
     ord_intersection(Kept1, Kept2, Kept),
     convlist(observed(Theory, Values, Kept), Defaults, Observed),
     Observed = [Id-_|_],
@@ -119,7 +123,7 @@ observation(Posed, Inquiry, _-subset(Kept1, _), _-subset(Kept2, _), observation(
         Count > Most
     ->  Range = none
     ;   posed(Theory, Question, Rest, Under, Instead),
-        with_posed(Instead, quickest, Again, tight_range(Again, Range))
+        with_minimal_models(Instead, quickest, Again, tight_range(Again, Range))
     ).
 
 %   A classical default that is kept reasons by contraposition, as its author meant.
@@ -140,9 +144,9 @@ certain_about(Theory, Atoms, prob(Checked, true, 1, 1)) :-
     formula_atoms(Formula, Its),
     ord_intersect(Its, Atoms).
 
-impossible_condition(Inquiry, subset(Kept, Case), impossible_condition(Id, Rivals, Condition)) :-
-    Inquiry = inquiry(Theory, slice(_, _, _, forced(Values, _)), Space, _),
-    space_problem(Space, Problem),
+impossible_condition(Models, subset(Kept, Case), impossible_condition(Id, Rivals, Condition)) :-
+    Models = models(Theory, slice(_, _, _, forced(Values, _)), Solver, _),
+    solver_problem(Solver, Problem),
     convlist(open_condition(Theory, Values), Kept, Pairs0),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Conditions),
@@ -197,19 +201,19 @@ strictly_implies(Theory, Premise, Conclusion) :-
     negation(Conclusion, Denial),
     junction(and, [Premise, Denial], Exception),
     constraint(Exception, true, 1, 1, Evidence),
-    theory_board(Theory, 0, Board),
-    slice(Board, Evidence, true, slice(_, _, Parts, _)),
+    new_assignment(Theory, 0, Assignment),
+    slice(Assignment, Evidence, true, slice(_, _, Parts, _)),
     member(Part, Parts),
     part_conflict(Theory, any, no_default, Part, _),
     !.
 
-settled_conflict(Inquiry, Lower-subset(Kept, _), Upper-_, settled_conflict(Winner, Loser, Low, High)) :-
+settled_conflict(Models, Lower-subset(Kept, _), Upper-_, settled_conflict(Winner, Loser, Low, High)) :-
     ( Lower > 0 ; Upper < 1 ),
     !,
-    Inquiry = inquiry(Theory, slice(Probe, _, _, _), Space, _),
-    space_defaults(Space, Defaults),
+    Models = models(Theory, slice(Probe, _, _, _), Solver, _),
+    solver_defaults(Solver, Defaults),
     Kept \== Defaults,
-    inquiry_under(Inquiry, ce, Cautious),
+    models_under(Models, ce, Cautious),
     \+ single_choice(Cautious),
     beyond(lower, Probe, Lower, Below),
     beyond(upper, Probe, Upper, Above),
@@ -217,7 +221,7 @@ settled_conflict(Inquiry, Lower-subset(Kept, _), Upper-_, settled_conflict(Winne
     chosen(Cautious, [], Outside, subset(Other, _)),
     ord_subtract(Other, Kept, Losers),
     member(Loser, Losers),
-    space_conflict(Space, minimal, [Loser|Kept], Core),
+    solver_conflict(Solver, minimal, [Loser|Kept], Core),
     member(Winner, Core),
     \+ ord_memberchk(Winner, Other),
     always_below(Theory, Winner, Outranked),

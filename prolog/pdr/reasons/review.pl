@@ -6,16 +6,16 @@
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
-:- use_module('../api/answer').
+:- use_module(answer).
 :- use_module('../semantics/consistency').
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
-:- use_module('../base/store').
 :- use_module('../theory/theory').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/spelling').
 :- use_module('../search/slice').
+:- use_module('../semantics/semantics').
 :- use_module('../semantics/tolerance').
 :- use_module(advice).
 :- use_module(citation).
@@ -67,8 +67,7 @@ of_kind(Theory, Topics, Most, Kind, Notes0, Notes) :-
 
 suspicion(repeated, Theory, _, note(repeated, Text)) :-
     numbered_fact(Theory, Id, default(Constraint)),
-    Theory = theory(Store),
-    stored(Store, written(Constraint), First),
+    default_id(Theory, Constraint, First),
     First \== Id,
     cited(Theory, Id, Again),
     format(string(Text), "~s repeats an earlier default, and counts once", [Again]).
@@ -103,10 +102,9 @@ suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
     cited(Theory, Id, Fact),
     format(string(Text), "no rule mentions ~s of ~s; did you mean ~s?", [Written, Fact, Meant]).
 suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
-    Theory = theory(Store),
     numbered_fact(Theory, _, variable(Variable, Values)),
     member(Value, Values),
-    stored(Store, atom(Value), _),
+    proposition_atom(Theory, Value, _),
     maplist(term_text, [Value, Variable = Value], [Bare, Meant]),
     format(string(Text), "~s by itself is a proposition that has nothing to do with ~s", [Bare, Meant]).
 suspicion(own_query, Theory, _, Note) :-
@@ -130,12 +128,12 @@ suspicion(impossible_condition, Theory, Topics, Note) :-
     certain(Rest, Given),
     noted(Theory, conditional(Part, true), Given, ce, impossible_condition, Note).
 suspicion(clipped, Theory, Topics, Note) :-
-    theory_board(Theory, 0, Board),
+    new_assignment(Theory, 0, Assignment),
     member(_-Rules, Topics),
     Rules = [_, _|_],
     member(rule(Id, _, _, _), Rules),
-    default_antecedent(Theory, Id, Antecedent),
-    antecedent_slice(Theory, Board, Antecedent, slice(_, _, Parts, _)),
+    verification(Theory, Id, Verified),
+    evidence_parts(Theory, Assignment, Verified, Parts),
     member(part(_, _, Defaults, _), Parts),
     memberchk(Id-Constraint, Defaults),
     once(clipped(Theory, Id-Constraint, Defaults, Pitfall)),
@@ -148,8 +146,6 @@ suspicion(settled_conflict, Theory, Topics, Note) :-
          )).
 
 numbered_fact(Theory, Id, Body) :-
-    theory_size(Theory, Count),
-    between(1, Count, Id),
     theory_fact(Theory, Id, fact(Body, _)).
 
 %   Names that are short, numbered or built from parts are often alike on purpose.
@@ -199,7 +195,8 @@ rival(L1, U1, rule(_, Phi, L2, U2)) :-
     max(L1, L2) > min(U1, U2).
 
 noted(Theory, Question, Given, Under, Kind, note(Kind, Text)) :-
-    answer(Theory, Question, Given, _{under: Under, seconds: none, want: answer, notes: all}, _, answer(_, Notes, _)),
+    chosen_semantics(Theory, Under, Semantics),
+    answer(Theory, Question, Given, _{under: Semantics, want: answer, notes: all}, answer(_, Notes, _)),
     member(note(Kind, Advice), Notes),
     question_text(Question, Query),
     belief_text(Given, Evidence),

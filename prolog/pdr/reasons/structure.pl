@@ -8,7 +8,7 @@
 :- use_module(library(pairs)).
 :- use_module('../semantics/consistency').
 :- use_module('../theory/theory').
-:- use_module('../semantics/priority').
+:- use_module('../semantics/forced_priority').
 :- use_module('../search/conflict').
 :- use_module('../semantics/tolerance').
 :- use_module('../semantics/z_partition').

@@ -1,5 +1,5 @@
 :- module(pdr_why,
-          [ explanation/4               % +Posed, +Inquiry, +Finding, -Explanation
+          [ explanation/4               % +Posed, +Models, +Finding, -Explanation
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -8,15 +8,17 @@
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
 :- use_module('../semantics/entailment').
-:- use_module('../semantics/inquiry').
+:- use_module('../semantics/minimal_models').
 :- use_module('../language/printer').
 :- use_module('../semantics/preference').
 :- use_module('../semantics/question').
 :- use_module('../search/blame').
+:- use_module('../search/choice').
 :- use_module('../search/conflict').
 :- use_module('../search/parts').
-:- use_module('../search/subsets').
-:- use_module('../semantics/z').
+:- use_module('../search/solver').
+:- use_module('../semantics/semantics').
+:- use_module('../semantics/z', [least_satisfiable_rank/4]).
 :- use_module('../semantics/z_partition').
 :- use_module(citation).
 :- use_module('../language/conjuncts').
@@ -32,65 +34,65 @@ distribution from an exact solution.
 
 most_subsets(8).
 
-%!  explanation(+Posed, +Inquiry, +Finding, -Explanation:dict) is det.
+%!  explanation(+Posed, +Models, +Finding, -Explanation:dict) is det.
 
-explanation(Posed, Inquiry, Finding, Explanation) :-
+explanation(Posed, Models, Finding, Explanation) :-
     Blank = why{kept: [], overridden: [], disputed: [], bounds: [], ranges: [], more_ranges: @(false),
                 vacuous: @(none), contradiction: @(none), support: @(none), counter_model: @(none)},
-    reasons(Inquiry, Posed, Finding, Reasons),
+    reasons(Models, Posed, Finding, Reasons),
     put_dict(Reasons, Blank, Explanation).
 
 reasons(impossible(slice(_, _, _, forced(_, Used)), Parts), Posed, _, _{contradiction: Contradiction}) :-
     _{theory: Theory, under: Under, evidence: Evidence} :< Posed,
     maplist(part_facts, Parts, Lists),
     append([Used|Lists], All),
-    (   memberchk(Under, [zero, one])
-    ->  Candidates = All
-    ;   exclude(is_default(Theory), All, Candidates)
+    (   semantics_trait(Under, ranked)
+    ->  exclude(is_default(Theory), All, Candidates)
+    ;   Candidates = All
     ),
     blamed(Theory, Candidates, Evidence, Ids),
     contradiction(Posed, Ids, true, Contradiction).
-reasons(Inquiry, Posed, Finding, Reasons) :-
-    Inquiry = inquiry(_, _, _, _),
-    findings(Finding, Posed, Inquiry, Subsets, Found),
-    fates(Posed, Inquiry, Subsets, Fates),
+reasons(Models, Posed, Finding, Reasons) :-
+    Models = models(_, _, _, _),
+    findings(Finding, Posed, Models, Subsets, Found),
+    fates(Posed, Models, Subsets, Fates),
     put_dict(Found, Fates, Reasons).
 
-findings(empty(_), Posed, Inquiry, [Subset], _{contradiction: Contradiction}) :-
-    chosen(Inquiry, [], true, Subset),
+findings(empty(_), Posed, Models, [Subset], _{contradiction: Contradiction}) :-
+    chosen(Models, [], true, Subset),
     get_dict(probe, Posed, ask(_, Phi)),
     exceeds(true, Phi, 0, Allowed),
-    forcing(Posed, Inquiry, Subset, Allowed, Ids),
+    forcing(Posed, Models, Subset, Allowed, Ids),
     contradiction(Posed, Ids, Allowed, Contradiction).
-findings(range(Lower-Low, Upper-High), Posed, Inquiry, Subsets,
+findings(range(Lower-Low, Upper-High), Posed, Models, Subsets,
          _{bounds: Bounds, ranges: Ranges, more_ranges: @(More), vacuous: Vacuous}) :-
-    maplist(bound(Posed, Inquiry), [lower, upper], [Lower-Low, Upper-High], Bounds),
-    readings(Inquiry, [Low, High], Subsets, More),
-    ranges(Inquiry, Subsets, Ranges),
+    maplist(bound(Posed, Models), [lower, upper], [Lower-Low, Upper-High], Bounds),
+    readings(Models, [Low, High], Subsets, More),
+    ranges(Models, Subsets, Ranges),
     (   Lower-Upper == 0-1
-    ->  vacuous(Posed, Inquiry, Ranges, Vacuous)
+    ->  vacuous(Posed, Models, Ranges, Vacuous)
     ;   Vacuous = @(none)
     ).
-findings(verdict(_), Posed, Inquiry, [Subset], Found) :-
-    counterexample(Inquiry, Against),
+findings(verdict(_), Posed, Models, [Subset], Found) :-
+    counterexample(Models, Against),
     get_dict(probe, Posed, Claim),
     negation(Claim, Denial),
     (   Against == none
-    ->  chosen(Inquiry, [], true, Subset),
-        forcing(Posed, Inquiry, Subset, Denial, Ids),
-        records(Inquiry, Ids, Support),
+    ->  chosen(Models, [], true, Subset),
+        forcing(Posed, Models, Subset, Denial, Ids),
+        records(Models, Ids, Support),
         Found = _{support: Support}
     ;   Subset = Against,
-        witness(Posed, Inquiry, Subset, Denial, [], Worlds),
+        witness(Posed, Models, Subset, Denial, [], Worlds),
         Found = _{counter_model: Worlds}
     ).
 
-records(inquiry(Theory, _, _, _), Ids, Records) :-
+records(models(Theory, _, _, _), Ids, Records) :-
     maplist(fact_record(Theory), Ids, Records).
 
 %   Ids are the fewest facts of Subset that, with the evidence, rule Belief out.
 
-forcing(Posed, inquiry(Theory, slice(_, Focus, _, forced(_, Used)), _, _), subset(Kept, _), Belief, Ids) :-
+forcing(Posed, models(Theory, slice(_, Focus, _, forced(_, Used)), _, _), subset(Kept, _), Belief, Ids) :-
     findall(Id, ( member(part(_, Strict, _, _), Focus), member(Id-_, Strict) ), Binding),
     append([Used, Binding, Kept], Candidates),
     get_dict(evidence, Posed, Evidence),
@@ -135,14 +137,14 @@ contradictory(Posed, Pieces, Ids, Belief0) :-
                  *            BOUNDS            *
                  *******************************/
 
-bound(Posed, Inquiry, Side, Bound-Subset,
+bound(Posed, Models, Side, Bound-Subset,
       _{side: Side, value: Bound, forced_by: Records, attained: @(Attained), reached: Reached, witness: Worlds}) :-
     get_dict(probe, Posed, Probe),
     beyond(Side, Probe, Bound, Beyond),
-    forcing(Posed, Inquiry, Subset, Beyond, Ids),
-    records(Inquiry, Ids, Records),
+    forcing(Posed, Models, Subset, Beyond, Ids),
+    records(Models, Ids, Records),
     (   at(Probe, Bound, Exactly),
-        witness(Posed, Inquiry, Subset, Exactly, Ids, Worlds)
+        witness(Posed, Models, Subset, Exactly, Ids, Worlds)
     ->  Attained = true,
         Reached = Bound
     ;   Attained = false,
@@ -152,7 +154,7 @@ bound(Posed, Inquiry, Side, Bound-Subset,
         ;   Reached is Bound - Bound rdiv 10^Digits
         ),
         at(Probe, Reached, Nearly),
-        witness(Posed, Inquiry, Subset, Nearly, Ids, Worlds)
+        witness(Posed, Models, Subset, Nearly, Ids, Worlds)
     ->  true
     ).
 
@@ -163,18 +165,18 @@ at(ask(Psi, Phi), Value, Belief) :-
 
 %   Some of the chosen subsets that allow the query's condition, starting with those that give the bounds.
 
-readings(Inquiry, Extremes, Subsets, More) :-
+readings(Models, Extremes, Subsets, More) :-
     sort(1, @<, Extremes, Distinct),
-    more_readings(Inquiry, Distinct, Subsets, More).
+    more_readings(Models, Distinct, Subsets, More).
 
-more_readings(Inquiry, Known, Subsets, More) :-
-    Inquiry = inquiry(_, slice(ask(_, Phi), _, _, _), Space, Choice),
+more_readings(Models, Known, Subsets, More) :-
+    Models = models(_, slice(ask(_, Phi), _, _, _), Solver, Choice),
     (   Choice = exactly(_)
     ->  Next = none
-    ;   space_defaults(Space, Defaults),
+    ;   solver_defaults(Solver, Defaults),
         findall(Condition, ( member(subset(Kept, _), Known), keeps_other_than(Defaults, Kept, Condition) ), Conditions),
         exceeds(true, Phi, 0, Allowed),
-        chosen(Inquiry, Conditions, Allowed, Next)
+        chosen(Models, Conditions, Allowed, Next)
     ),
     (   Next == none
     ->  Subsets = Known, More = false
@@ -182,32 +184,32 @@ more_readings(Inquiry, Known, Subsets, More) :-
         most_subsets(Count)
     ->  Subsets = Known, More = true
     ;   append(Known, [Next], Longer),
-        more_readings(Inquiry, Longer, Subsets, More)
+        more_readings(Models, Longer, Subsets, More)
     ).
 
-ranges(Inquiry, Subsets, Ranges) :-
-    maplist(subset_range(Inquiry), Subsets, Pairs0),
+ranges(Models, Subsets, Ranges) :-
+    maplist(subset_range(Models), Subsets, Pairs0),
     sort(1, @<, Pairs0, Pairs),
     (   Pairs = [_, _|_]
     ->  pairs_values(Pairs, [Kept|Others]),
         foldl(ord_intersection, Others, Kept, Common),
-        maplist(range_record(Inquiry, Common), Pairs, Ranges)
+        maplist(range_record(Models, Common), Pairs, Ranges)
     ;   Ranges = []
     ).
 
 %   With disjunctive evidence the range of the same defaults is a hull over its cases.
 
-subset_range(inquiry(Theory, Slice, Space, _), subset(Kept, _), (Lower-Upper)-Kept) :-
-    tight_range(inquiry(Theory, Slice, Space, exactly(Kept)), range(Lower-_, Upper-_)).
+subset_range(models(Theory, Slice, Solver, _), subset(Kept, _), (Lower-Upper)-Kept) :-
+    tight_range(models(Theory, Slice, Solver, exactly(Kept)), range(Lower-_, Upper-_)).
 
-range_record(Inquiry, Common, (Lower-Upper)-Kept, _{lower: Lower, upper: Upper, keeps: Records}) :-
+range_record(Models, Common, (Lower-Upper)-Kept, _{lower: Lower, upper: Upper, keeps: Records}) :-
     ord_subtract(Kept, Common, Own),
-    records(Inquiry, Own, Records).
+    records(Models, Own, Records).
 
 vacuous(_, _, [_|_], conflict) :- !.
-vacuous(Posed, Inquiry, _, Reason) :-
+vacuous(Posed, Models, _, Reason) :-
     get_dict(under, Posed, z),
-    inquiry_under(Inquiry, lex, Finer),
+    models_under(Models, lex, Finer),
     tight_range(Finer, range(Lower-Low, Upper-High)),
     (   Lower-Upper \== 0-1
     ->  Reason = drowned
@@ -222,30 +224,30 @@ vacuous(_, _, _, nothing_known).
                  *     WHAT BECAME OF EACH      *
                  *******************************/
 
-fates(Posed, Inquiry, Subsets0, _{kept: Kept, overridden: Overridden, disputed: Disputed}) :-
-    Inquiry = inquiry(_, _, Space, _),
-    space_defaults(Space, Defaults),
-    foldl(both_ways(Inquiry), Defaults, Subsets0, Subsets),
+fates(Posed, Models, Subsets0, _{kept: Kept, overridden: Overridden, disputed: Disputed}) :-
+    Models = models(_, _, Solver, _),
+    solver_defaults(Solver, Defaults),
+    foldl(both_ways(Models), Defaults, Subsets0, Subsets),
     maplist(arg(1), Subsets, [First|Others]),
     foldl(ord_intersection, Others, First, Always),
     ord_union([First|Others], Sometimes),
     ord_subtract(Defaults, Sometimes, Never),
     ord_subtract(Sometimes, Always, Open),
-    records(Inquiry, Always, Kept),
-    maplist(loss(Posed, Inquiry, Subsets), Never, Overridden),
-    maplist(loss(Posed, Inquiry, Subsets), Open, Disputed).
+    records(Models, Always, Kept),
+    maplist(loss(Posed, Models, Subsets), Never, Overridden),
+    maplist(loss(Posed, Models, Subsets), Open, Disputed).
 
 %   Adds a chosen subset that treats Default otherwise than all those so far, if there is one.
 
-both_ways(inquiry(_, _, _, exactly(_)), _, Subsets, Subsets) :- !.
-both_ways(Inquiry, Default, Subsets0, Subsets) :-
+both_ways(models(_, _, _, exactly(_)), _, Subsets, Subsets) :- !.
+both_ways(Models, Default, Subsets0, Subsets) :-
     partition(keeps(Default), Subsets0, With, Without),
     (   (   With == []
         ->  Wanted = Default
         ;   Without == [],
             Wanted is -Default
         ),
-        chosen(Inquiry, [Wanted], true, Found),
+        chosen(Models, [Wanted], true, Found),
         Found \== none
     ->  append(Subsets0, [Found], Subsets)
     ;   Subsets = Subsets0
@@ -256,22 +258,22 @@ keeps(Default, subset(Kept, _)) :-
 
 %   A default that fits with those kept can only have been drowned by a conflict elsewhere.
 
-loss(Posed, Inquiry, Subsets, Default, _{fact: Record, conflict: Records, drowned: @(Drowned)}) :-
+loss(Posed, Models, Subsets, Default, _{fact: Record, conflict: Records, drowned: @(Drowned)}) :-
     exclude(keeps(Default), Subsets, [subset(Kept, Case)|_]),
-    (   forcing(Posed, Inquiry, subset([Default|Kept], Case), true, Ids)
+    (   forcing(Posed, Models, subset([Default|Kept], Case), true, Ids)
     ->  Drowned = false,
         ord_del_element(Ids, Default, Conflict)
     ;   Drowned = true,
-        drowning(Posed, Inquiry, Conflict)
+        drowning(Posed, Models, Conflict)
     ),
-    records(Inquiry, [Default|Conflict], [Record|Records]).
+    records(Models, [Default|Conflict], [Record|Records]).
 
-drowning(Posed, inquiry(Theory, Slice, Space, _), Ids) :-
-    z_floor(Theory, Slice, Space, Floor),
+drowning(Posed, models(Theory, Slice, Solver, _), Ids) :-
+    least_satisfiable_rank(Theory, Slice, Solver, Floor),
     Lost is Floor - 1,
     Slice = slice(_, Focus, Others, Forced),
     append(Focus, Others, Parts),
     member(Part, Parts),
     part_conflict(Theory, any, from_rank(Theory, Lost), Part, Core),
     !,
-    forcing(Posed, inquiry(Theory, slice(_, [Part], _, Forced), _, _), subset(Core, _), true, Ids).
+    forcing(Posed, models(Theory, slice(_, [Part], _, Forced), _, _), subset(Core, _), true, Ids).

@@ -1,5 +1,5 @@
 :- module(pdr_witness,
-          [ witness/6                   % +Posed, +Inquiry, +Subset, +Belief, +Facts, -Worlds
+          [ witness/6                   % +Posed, +Models, +Subset, +Belief, +Facts, -Worlds
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -8,26 +8,26 @@
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
 :- use_module('../language/printer').
+:- use_module('../search/problem').
 :- use_module('../search/solver').
-:- use_module('../search/subsets').
 
 /** <module> A small distribution that shows a belief to be possible */
 
-%!  witness(+Posed, +Inquiry, +Subset, +Belief, +Facts, -Worlds) is semidet.
+%!  witness(+Posed, +Models, +Subset, +Belief, +Facts, -Worlds) is semidet.
 %
 %   Worlds is the marginal of a model of Subset, the evidence and Belief, on the
 %   atoms of the question and of Facts that the focus holds or the evidence
 %   settles. Each is a dict: its `probability`, and the propositions that are
 %   `true` and `false` in it, as text. Fails if there is no such model.
 
-witness(Posed, Inquiry, subset(Kept, _), Belief0, Facts, Worlds) :-
-    Inquiry = inquiry(Theory, slice(Probe, Focus, _, forced(Values, _)), Space, _),
+witness(Posed, Models, subset(Kept, _), Belief0, Facts, Worlds) :-
+    Models = models(Theory, slice(Probe, Focus, _, forced(Values, _)), Solver, _),
     simplified(Belief0, Values, Belief),
-    space_problem(Space, Problem),
+    solver_problem(Solver, Problem),
     offered(Problem, Belief, Wanted, Names),
     append(Kept, Wanted, Conditions),
     append(Kept, Names, Scope),
-    space_subset(Space, Conditions, Scope, subset(On, Case)),
+    satisfiable_subset(Solver, Conditions, Scope, subset(On, Case)),
     append(On, Case, All),
     distribution(Problem, All, Distribution),
     _{probe: Asked, evidence: Evidence} :< Posed,

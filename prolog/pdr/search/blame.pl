@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module('../theory/theory').
-:- use_module(subsets).
+:- use_module(solver).
 
 /** <module> The few facts that contradict a belief
 
@@ -19,8 +19,8 @@ written, so that a reader can check it without knowing how slices are made.
 blamed(Theory, Candidates, Belief, Ids) :-
     sort(Candidates, Sorted),
     maplist(as_written(Theory), Sorted, Facts),
-    with_space(Theory, [part(unlisted, [], Facts, [Belief])], Space,
-               space_conflict(Space, minimal, Sorted, Ids)).
+    with_solver(Theory, [part(unlisted, [], Facts, [Belief])], Solver,
+               solver_conflict(Solver, minimal, Sorted, Ids)).
 
 as_written(Theory, Id, Id-Constraint) :-
     theory_constraint(Theory, Id, Constraint).

@@ -1,5 +1,7 @@
 :- module(pdr_conflict,
-          [ part_conflict/5,            % +Theory, +Effort, :Keep, +Part, -Core
+          [ satisfiable/3,              % +Theory, :Keep, +Evidence
+            minimal_conflicts/4,        % +Theory, :Keep, +Evidence, -Cores
+            part_conflict/5,            % +Theory, +Effort, :Keep, +Part, -Core
             any_default/1,              % +Id
             no_default/1,               % +Id
             among/2,                    % +Ids, +Id
@@ -10,25 +12,56 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module('../base/bridge').
-:- use_module('../base/store').
+:- use_module('../theory/cache').
 :- use_module(parts).
 :- use_module(slice).
-:- use_module(subsets).
+:- use_module(solver).
 :- set_prolog_flag(optimise, true).
 
-/** <module> Satisfiability of one part
+/** <module> Satisfiability, part by part
 
 Most parts are on a single atom. Their constraints are intervals, which have a
 model exactly when they meet, so they need no solver.
 */
 
-:- meta_predicate part_conflict(+, +, 1, +, -).
+:- meta_predicate
+    satisfiable(+, 1, +),
+    minimal_conflicts(+, 1, +, -),
+    part_conflict(+, +, 1, +, -).
+
+%!  satisfiable(+Theory, :Keep, +Evidence) is semidet.
+%!  minimal_conflicts(+Theory, :Keep, +Evidence, -Cores) is det.
+%
+%   The strict facts, the defaults that pass Keep and Evidence have a model. If not, Cores
+%   are one or more disjoint minimal sets of such defaults that have none. Both assume that the
+%   facts have a model all together, and are for evidence that is asked about again and again.
+
+satisfiable(Theory, Keep, Evidence) :-
+    conflicting_parts(Theory, Evidence, Parts),
+    \+ ( member(Part, Parts), part_conflict(Theory, any, Keep, Part, _) ).
+
+minimal_conflicts(Theory, Keep, Evidence, Cores) :-
+    conflicting_parts(Theory, Evidence, Parts),
+    convlist(part_conflict(Theory, minimal, Keep), Parts, Cores).
+
+conflicting_parts(Theory, Evidence, Parts) :-
+    (   whole(Theory, Evidence, true, slice(_, Whole, _, _))
+    ->  Parts = Whole
+    ;   cached(Theory, conflicting(Evidence), Parts,
+               (   new_assignment(Theory, 0, Assignment),
+                   evidence_parts(Theory, Assignment, Evidence, All),
+                   include(conflicting(Theory), All, Parts)
+               ))
+    ).
+
+conflicting(Theory, Part) :-
+    part_conflict(Theory, any, any_default, Part, _).
 
 %!  part_conflict(+Theory, +Effort, :Keep, +Part, -Core) is semidet.
 %
 %   Core holds defaults that pass Keep and have no model with the strict facts
 %   and evidence of Part. Fails if all such defaults have one. Effort is as in
-%   space_conflict/4. Defaults early in Part are preferred.
+%   solver_conflict/4. Defaults early in Part are preferred.
 
 part_conflict(_, _, Keep, part(Atoms, Strict, Defaults, Evidence), Core) :-
     checkpoint,
@@ -44,7 +77,7 @@ part_conflict(Theory, Effort, Keep, Part, Core) :-
     include(Keep, All, Kept),
     \+ ( Kept == [], Part = part(_, [], _, []) ),
     reverse(Kept, Ids),
-    with_space(Theory, [Part], Space, space_conflict(Space, Effort, Ids, Core)).
+    with_solver(Theory, [Part], Solver, solver_conflict(Solver, Effort, Ids, Core)).
 
 narrowed_by_strict(_-Constraint, Range0, Range) :-
     narrowed_by(none, Constraint, Range0, Range).
@@ -107,12 +140,11 @@ outside(Ids, Id) :-
 %   Part shows that the facts of Theory have no model all together.
 
 modelless_part(Theory, Part) :-
-    Theory = theory(Store),
-    remembered(Store, modelless, Found,
-               (   background(Theory, Parts),
-                   member(Each, Parts),
-                   part_conflict(Theory, any, any_default, Each, _)
-               ->  Found = [Each]
-               ;   Found = []
-               )),
+    cached(Theory, modelless, Found,
+           (   background(Theory, Parts),
+               member(Each, Parts),
+               conflicting(Theory, Each)
+           ->  Found = [Each]
+           ;   Found = []
+           )),
     Found = [Part].

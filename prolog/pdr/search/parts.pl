@@ -26,7 +26,7 @@ Defaults are `Id-Constraint` pairs, and Evidence is a list of beliefs.
 items_parts(Items, Protected, Parts) :-
     foldl(members, Items, Members, []),
     groups(Members, Groups),
-    foldl(pruned(Protected), Groups, Parts, []).
+    foldl(pruned_parts(Protected), Groups, Parts, []).
 
 members(item(Id, evidence, Belief), Members0, Members) :- !,
     conjuncts(Belief, Conjuncts),
@@ -37,9 +37,9 @@ members(item(Id, Kind, Constraint), Members0, Members) :-
 member_of(Id, Kind, Constraint, [Atoms-item(Id, Kind, Constraint)|Members], Members) :-
     formula_atoms(Constraint, Atoms).
 
-pruned(Protected, Group, Parts0, Parts) :-
+pruned_parts(Protected, Group, Parts0, Parts) :-
     (   memberchk([_, _|_]-_, Group),
-        without_leaves(Group, Protected, Kept),
+        pruned(Group, Protected, Kept),
         \+ same_length(Kept, Group)
     ->  groups(Kept, Groups),
         foldl(group_part, Groups, Parts0, Parts)

@@ -1,139 +1,178 @@
 :- module(pdr_propagation,
-          [ new_board/4,                % +Store, +AtomCount, +FactCount, -Board
-            awake_alone/4,              % +Board, +Items, -Awake, -Watches
-            awake_with/5,               % +Board, +Evidence, +Probe, -Awake, -Forced
-            awake_further/4,            % +Board, +Evidence, -Awake, -Touched
-            current_items/3             % +Board, +Items0, -Items
+          [ background_items/2,         % +Theory, -Items
+            watching/3,                 % +Theory, +Literal, -Ids
+            new_assignment/3,           % +Theory, +ExtraAtoms, -Assignment
+            activated/5,                % +Assignment, +Evidence, +Probe, -Active, -Forced
+            activated_further/4,        % +Assignment, +Evidence, -Active, -Touched
+            current_items/3             % +Assignment, +Items0, -Items
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(ordsets)).
+:- use_module(library(pairs)).
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
 :- use_module('../base/store').
+:- use_module('../theory/cache').
+:- use_module('../theory/theory').
 :- set_prolog_flag(optimise, true).
 
-/** <module> Which constraints can matter
+/** <module> Which constraints can matter: unit propagation with watched atoms
 
 Most constraints hold trivially when the atoms that nobody asked about are
 false: a default about fish is vacuous if nothing is a fish. Such a constraint
-is asleep. Setting those atoms false extends any model of the other constraints
+is inactive. Setting those atoms false extends any model of the other constraints
 to a model of this one, so it is never in a conflict and never moves a bound.
 
-Each sleeping constraint watches the few atoms that keep it so. When one of
-them turns out true, or is needed by a constraint that is awake, the constraint
-looks for other atoms to watch, and wakes if there are none. Certain evidence is
+Each inactive constraint watches the few atoms that keep it so. When one of them
+turns out true, or is needed by an active constraint, the constraint looks for
+other atoms to watch, and becomes active if there are none. Certain evidence is
 propagated through the certain strict constraints on the way. The work is in
-proportion to what wakes, not to the theory.
+proportion to what becomes active, not to the theory.
 
-Constraints that are awake without any evidence form the background. Their atoms
-keep nothing asleep, and they are looked at only when one of those is touched.
+Constraints that are active without any evidence form the background. Their atoms
+keep nothing inactive, and they are looked at only when one of those is touched.
 
-An item is `item(Id, Kind, Constraint)`, where Kind is `strict`, `default`,
-`evidence` or `probe` (the query). A board holds the state of one run, which
-backtracking undoes:
+Besides the theory's items there are two more, of the kinds `evidence` and `probe`
+(the query). An assignment holds the state of one run, which backtracking undoes:
 
-  - Values: for each atom `true`, `false`, `live` (needed), or unbound (false at rest)
+  - Values: for each atom `true`, `false`, `needed`, or unbound (free to be false)
   - Watchers: for each atom, the items that began to watch it in this run
-  - Items: for each item looked at, `seen(Item, Awake)` with the item simplified
+  - Items: for each item looked at, `seen(Item, Active)` with the item simplified
   - Forced: the atoms that have been given a value
 */
 
-%!  new_board(+Store, +AtomCount, +FactCount, -Board) is det.
+%!  background_items(+Theory, -Items) is det.
+%!  watching(+Theory, +Literal, -Ids) is semidet.
+%
+%   Ids are the items to look at when Literal turns out true.
 
-new_board(Store, AtomCount, FactCount, board(Store, Values, Watchers, Items, [])) :-
+background_items(Theory, Items) :-
+    watch_index(Theory, Index),
+    stored(Index, background, Items).
+
+watching(Theory, Literal, Ids) :-
+    watch_index(Theory, Index),
+    stored(Index, Literal, Ids).
+
+watch_index(Theory, Index) :-
+    cached_resource(Theory, index, Index, indexed(Theory, Index), free_store).
+
+indexed(Theory, Index) :-
+    new_store(Index),
+    assignment(Theory, Index, 0, Assignment),
+    theory_size(Theory, _, Count),
+    findall(Id, ( between(1, Count, Id), theory_item(Theory, Id, _) ), Ids),
+    spread(Ids, Assignment, keep, Activated, _),
+    active_items(Activated, Assignment, Background),
+    store(Index, background, Background),
+    Assignment = assignment(_, Values, Watchers, _, _),
+    forall(( arg(Atom, Watchers, All), nonvar(All), arg(Atom, Values, Value), var(Value), sort(All, Watching) ),
+           store(Index, Atom, Watching)),
+    foldl(background_watches, Background, Pairs0, []),
+    keysort(Pairs0, Pairs),
+    group_pairs_by_key(Pairs, Watches),
+    forall(member(Literal-Watching, Watches), store(Index, Literal, Watching)),
+    forall(( member(Atom-_, Watches), Atom > 0 ), store(Index, background(Atom), true)).
+
+background_watches(item(Id, _, Constraint), Pairs0, Pairs) :-
+    formula_atoms(Constraint, Atoms),
+    vacating(Constraint, Vacating0),
+    sort(Vacating0, Vacating),
+    maplist(negation, Atoms, Negated0),
+    reverse(Negated0, Negated),
+    ord_subtract(Negated, Vacating, Harmful),
+    foldl(watched_by(Id), Atoms, Pairs0, Pairs1),
+    foldl(watched_by(Id), Harmful, Pairs1, Pairs).
+
+watched_by(Id, Literal, [Literal-Id|Pairs], Pairs).
+
+%!  new_assignment(+Theory, +ExtraAtoms, -Assignment) is det.
+%
+%   Assignment has room for ExtraAtoms that the theory lacks. It serves one run,
+%   or any number if each is undone by backtracking.
+
+new_assignment(Theory, Extra, Assignment) :-
+    watch_index(Theory, Index),
+    assignment(Theory, Index, Extra, Assignment).
+
+assignment(Theory, Index, Extra, assignment(Theory-Index, Values, Watchers, Items, [])) :-
+    theory_size(Theory, Known, FactCount),
+    AtomCount is Known + Extra,
     compound_name_arity(Values, values, AtomCount),
     compound_name_arity(Watchers, watchers, AtomCount),
     Slots is FactCount + 2,
     compound_name_arity(Items, items, Slots).
 
-%!  awake_alone(+Board, +Items, -Awake, -Watches) is det.
+%!  activated(+Assignment, +Evidence, +Probe, -Active, -Forced) is det.
 %
-%   Awake is the background of Items. Watches pairs each atom outside the
-%   background with the Ids that watch it. The store must hold no index yet.
-
-awake_alone(Board, Items, Awake, Watches) :-
-    maplist(placed(Board), Items, Ids),
-    spread(Ids, Board, keep, Woken, _),
-    awake_items(Woken, Board, Awake),
-    Board = board(_, Values, Watchers, _, _),
-    findall(Atom-Watching,
-            (   arg(Atom, Watchers, All),
-                nonvar(All),
-                arg(Atom, Values, Value),
-                var(Value),
-                sort(All, Watching)
-            ),
-            Watches).
-
-%!  awake_with(+Board, +Evidence, +Probe, -Awake, -Forced) is det.
-%
-%   Awake holds the simplified items that the evidence and the probe reach,
+%   Active holds the simplified items that the evidence and the probe reach,
 %   nearest first. Forced is `forced(Values, Ids)`: the value of each atom, and
 %   the facts that gave values.
 
-awake_with(Board, Evidence, Probe, Awake, forced(Values, Used)) :-
-    Board = board(_, Values, _, Items, _),
+activated(Assignment, Evidence, Probe, Active, forced(Values, Used)) :-
+    Assignment = assignment(_, Values, _, Items, _),
     compound_name_arity(Items, _, Last),
     Before is Last - 1,
-    maplist(placed(Board), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Ids),
-    spread(Ids, Board, propagate, Woken, Used0),
+    maplist(placed(Assignment), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Ids),
+    spread(Ids, Assignment, propagate, Activated, Used0),
     sort(Used0, Used1),
     delete(Used1, Before, Used),
-    awake_items(Woken, Board, Awake).
+    active_items(Activated, Assignment, Active).
 
-%!  awake_further(+Board, +Evidence, -Awake, -Touched) is det.
+%!  activated_further(+Assignment, +Evidence, -Active, -Touched) is det.
 %
-%   Goes on from a run of awake_with/5 on one certain atom. Awake holds the items
-%   that Evidence wakes besides. Touched holds their atoms and those newly forced.
+%   Goes on from a run of activated/5 on one certain atom. Active holds the items
+%   that Evidence activates besides. Touched holds their atoms and those newly forced.
 
-awake_further(Board, Evidence, Awake, Touched) :-
-    setarg(5, Board, []),
-    awake_with(Board, Evidence, true, Awake, _),
-    arg(5, Board, Forced),
-    maplist(arg(3), Awake, Constraints),
+activated_further(Assignment, Evidence, Active, Touched) :-
+    setarg(5, Assignment, []),
+    activated(Assignment, Evidence, true, Active, _),
+    arg(5, Assignment, Forced),
+    maplist(arg(3), Active, Constraints),
     formula_atoms(and-Constraints, Atoms),
     append(Forced, Atoms, Touched).
 
-%!  current_items(+Board, +Items0, -Items) is det.
+%!  current_items(+Assignment, +Items0, -Items) is det.
 %
-%   Items are the items that were awake as Items0, simplified as far as is now known.
+%   Items are the items that were active as Items0, simplified as far as is now known.
 
-current_items(Board, Items0, Items) :-
+current_items(Assignment, Items0, Items) :-
     maplist(arg(1), Items0, Ids),
-    awake_items(Ids, Board, Items).
+    active_items(Ids, Assignment, Items).
 
-placed(board(_, _, _, Items, _), Item, Id) :-
+placed(assignment(_, _, _, Items, _), Item, Id) :-
     Item = item(Id, _, _),
     setarg(Id, Items, seen(Item, _)).
 
-awake_items([], _, []).
-awake_items([Id|Ids], Board, Awake) :-
-    current(Board, Id, Item, _),
+active_items([], _, []).
+active_items([Id|Ids], Assignment, Active) :-
+    current(Assignment, Id, Item, _),
     (   Item = item(_, _, true)
-    ->  Awake = Rest
-    ;   Awake = [Item|Rest]
+    ->  Active = Rest
+    ;   Active = [Item|Rest]
     ),
-    awake_items(Ids, Board, Rest).
+    active_items(Ids, Assignment, Rest).
 
 spread([], _, _, [], []) :- !.
-spread(Ids, Board, Mode, Woken, Used) :-
+spread(Ids, Assignment, Mode, Activated, Used) :-
     checkpoint,
     (   Mode == propagate
-    ->  propagate(Ids, Board, Reached, Used, MoreUsed)
+    ->  propagate(Ids, Assignment, Reached, Used, MoreUsed)
     ;   Reached = Ids,
         Used = MoreUsed
     ),
-    settle(Reached, Board, Woken, MoreWoken, Stirred),
-    sort(Stirred, Next),
-    spread(Next, Board, Mode, MoreWoken, MoreUsed).
+    activate(Reached, Assignment, Activated, MoreActivated, Queue),
+    sort(Queue, Next),
+    spread(Next, Assignment, Mode, MoreActivated, MoreUsed).
 
-current(board(Store, Values, _, Items, _), Id, item(Id, Kind, Constraint), Awake) :-
+current(assignment(Theory-_, Values, _, Items, _), Id, item(Id, Kind, Constraint), Active) :-
     arg(Id, Items, Slot),
     (   var(Slot)
-    ->  stored(Store, Id, item(_, Kind, Old)),
+    ->  theory_item(Theory, Id, item(_, Kind, Old)),
         simplified(Old, Values, Constraint),
-        Slot = seen(item(Id, Kind, Constraint), Awake)
-    ;   Slot = seen(item(_, Kind, Old), Awake),
+        Slot = seen(item(Id, Kind, Constraint), Active)
+    ;   Slot = seen(item(_, Kind, Old), Active),
         simplified(Old, Values, Constraint)
     ).
 
@@ -142,38 +181,38 @@ current(board(Store, Values, _, Items, _), Id, item(Id, Kind, Constraint), Awake
                  *******************************/
 
 propagate([], _, [], Used, Used) :- !.
-propagate(Ids, Board, Reached, Used0, Used) :-
-    propagate_round(Ids, Board, Reached, More, Used0, Used1, Stirred),
-    sort(Stirred, Next),
-    propagate(Next, Board, More, Used1, Used).
+propagate(Ids, Assignment, Reached, Used0, Used) :-
+    propagate_round(Ids, Assignment, Reached, More, Used0, Used1, Queue),
+    sort(Queue, Next),
+    propagate(Next, Assignment, More, Used1, Used).
 
 propagate_round([], _, Reached, Reached, Used, Used, []).
-propagate_round([Id|Ids], Board, Reached0, Reached, Used0, Used, Stirred) :-
-    current(Board, Id, item(_, Kind, Constraint), _),
+propagate_round([Id|Ids], Assignment, Reached0, Reached, Used0, Used, Queue) :-
+    current(Assignment, Id, item(_, Kind, Constraint), _),
     (   Constraint == true
-    ->  Reached0 = Reached1, Used0 = Used1, Stirred = Stirred1
+    ->  Reached0 = Reached1, Used0 = Used1, Queue = Queue1
     ;   Reached0 = [Id|Reached1],
         (   binding(Kind, Constraint)
         ->  conjuncts(Constraint, Conjuncts),
             (   member(certain(Literal), Conjuncts),
                 integer(Literal)
             ->  Used0 = [Id|Used1],
-                Stirred = [Id|Stirred0],
-                foldl(force(Board), Conjuncts, Stirred0, Stirred1)
-            ;   Used0 = Used1, Stirred = Stirred1,
+                Queue = [Id|Queue0],
+                foldl(force(Assignment), Conjuncts, Queue0, Queue1)
+            ;   Used0 = Used1, Queue = Queue1,
                 formula_atoms(Constraint, Atoms),
-                watch(Atoms, Board, Id)
+                watch(Atoms, Assignment, Id)
             )
-        ;   Used0 = Used1, Stirred = Stirred1
+        ;   Used0 = Used1, Queue = Queue1
         )
     ),
-    propagate_round(Ids, Board, Reached1, Reached, Used1, Used, Stirred1).
+    propagate_round(Ids, Assignment, Reached1, Reached, Used1, Used, Queue1).
 
 binding(evidence, _).
 binding(strict, certain(_)).
 
-force(Board, Conjunct, Stirred0, Stirred) :-
-    Board = board(_, Values, _, _, Forced),
+force(Assignment, Conjunct, Queue0, Queue) :-
+    Assignment = assignment(_, Values, _, _, Forced),
     (   Conjunct = certain(Literal),
         integer(Literal),
         simplified(Literal, Values, Literal)
@@ -182,104 +221,104 @@ force(Board, Conjunct, Stirred0, Stirred) :-
         ->  setarg(Atom, Values, true)
         ;   setarg(Atom, Values, false)
         ),
-        setarg(5, Board, [Atom|Forced]),
-        stirred(Literal, Board, Stirred0, Stirred)
-    ;   Stirred0 = Stirred
+        setarg(5, Assignment, [Atom|Forced]),
+        notified(Literal, Assignment, Queue0, Queue)
+    ;   Queue0 = Queue
     ).
 
                  /*******************************
-                 *        SLEEP OR WAKE         *
+                 *          ACTIVATION          *
                  *******************************/
 
-settle([], _, Woken, Woken, []).
-settle([Id|Ids], Board, Woken0, Woken, Stirred) :-
-    current(Board, Id, item(_, Kind, Constraint), Awake),
-    (   ( Awake == true ; Constraint == true )
-    ->  Woken0 = Woken1, Stirred = Stirred1
+activate([], _, Activated, Activated, []).
+activate([Id|Ids], Assignment, Activated0, Activated, Queue) :-
+    current(Assignment, Id, item(_, Kind, Constraint), Active),
+    (   ( Active == true ; Constraint == true )
+    ->  Activated0 = Activated1, Queue = Queue1
     ;   ( Kind == strict ; Kind == default ),
-        asleep(Constraint, Board, Atoms, [])
-    ->  watch(Atoms, Board, Id),
-        Woken0 = Woken1, Stirred = Stirred1
-    ;   Awake = true,
-        Woken0 = [Id|Woken1],
+        inactive(Constraint, Assignment, Atoms, [])
+    ->  watch(Atoms, Assignment, Id),
+        Activated0 = Activated1, Queue = Queue1
+    ;   Active = true,
+        Activated0 = [Id|Activated1],
         formula_atoms(Constraint, Atoms),
-        foldl(need(Board), Atoms, Stirred, Stirred1),
+        foldl(need(Assignment), Atoms, Queue, Queue1),
         (   binding(Kind, Constraint)
-        ->  watch(Atoms, Board, Id)
+        ->  watch(Atoms, Assignment, Id)
         ;   true
         )
     ),
-    settle(Ids, Board, Woken1, Woken, Stirred1).
+    activate(Ids, Assignment, Activated1, Activated, Queue1).
 
-need(Board, Atom, Stirred0, Stirred) :-
-    Board = board(_, Values, _, _, _),
+need(Assignment, Atom, Queue0, Queue) :-
+    Assignment = assignment(_, Values, _, _, _),
     arg(Atom, Values, Value),
     (   var(Value)
-    ->  Value = live,
-        stirred(Atom, Board, Stirred0, Stirred)
-    ;   Stirred0 = Stirred
+    ->  Value = needed,
+        notified(Atom, Assignment, Queue0, Queue)
+    ;   Queue0 = Queue
     ).
 
 watch([], _, _).
-watch([Atom|Atoms], Board, Id) :-
-    Board = board(_, _, Watchers, _, _),
+watch([Atom|Atoms], Assignment, Id) :-
+    Assignment = assignment(_, _, Watchers, _, _),
     arg(Atom, Watchers, Ids),
     (   var(Ids)
     ->  Ids = [Id]
     ;   setarg(Atom, Watchers, [Id|Ids])
     ),
-    watch(Atoms, Board, Id).
+    watch(Atoms, Assignment, Id).
 
-stirred(Literal, board(Store, _, Watchers, _, _), Stirred0, Stirred) :-
-    (   stored(Store, watchers(Literal), Indexed)
-    ->  append(Indexed, Stirred1, Stirred0)
-    ;   Stirred0 = Stirred1
+notified(Literal, assignment(_-Index, _, Watchers, _, _), Queue0, Queue) :-
+    (   stored(Index, Literal, Indexed)
+    ->  append(Indexed, Queue1, Queue0)
+    ;   Queue0 = Queue1
     ),
     Atom is abs(Literal),
     arg(Atom, Watchers, Ids),
     (   var(Ids)
-    ->  Stirred1 = Stirred
-    ;   append(Ids, Stirred, Stirred1),
+    ->  Queue1 = Queue
+    ;   append(Ids, Queue, Queue1),
         setarg(Atom, Watchers, [])
     ).
 
-%   asleep(+Constraint, +Board)// gives resting atoms that make Constraint hold.
+%   inactive(+Constraint, +Assignment)// gives free atoms that make Constraint hold by being false.
 
-asleep(certain(F), Board) -->
-    rests(F, true, Board).
-asleep(within(Psi, Phi, L, U), Board) -->
-    (   rests(Phi, false, Board)
+inactive(certain(F), Assignment) -->
+    settled(F, true, Assignment).
+inactive(within(Psi, Phi, L, U), Assignment) -->
+    (   settled(Phi, false, Assignment)
     ->  []
     ;   { L =:= 0 },
-        rests(Psi, false, Board)
+        settled(Psi, false, Assignment)
     ->  []
     ;   { U =:= 1 },
-        rests(Psi, true, Board)
+        settled(Psi, true, Assignment)
     ).
 
-rests(Literal, Value, board(Store, Values, _, _, _)) -->
+settled(Literal, Value, assignment(_-Index, Values, _, _, _)) -->
     { integer(Literal) },
     !,
     { ( Literal > 0 -> Value == false ; Value == true ),
       Atom is abs(Literal),
       arg(Atom, Values, Current),
       var(Current),
-      \+ stored(Store, background(Atom), _)
+      \+ stored(Index, background(Atom), _)
     },
     [Atom].
-rests(Connective-Parts, Value, Board) -->
+settled(Connective-Parts, Value, Assignment) -->
     (   { decided_by(Connective, Value) }
     ->  { member(Part, Parts) },
-        rests(Part, Value, Board),
+        settled(Part, Value, Assignment),
         !
     ;   { each_part(Connective, Value, PartValue) }
-    ->  all_rest(Parts, PartValue, Board)
+    ->  all_settled(Parts, PartValue, Assignment)
     ).
 
-all_rest([], _, _) --> [].
-all_rest([Part|Parts], Value, Board) -->
-    rests(Part, Value, Board),
-    all_rest(Parts, Value, Board).
+all_settled([], _, _) --> [].
+all_settled([Part|Parts], Value, Assignment) -->
+    settled(Part, Value, Assignment),
+    all_settled(Parts, Value, Assignment).
 
 decided_by(and, false).
 decided_by(or, true).

@@ -1,5 +1,5 @@
 :- module(pdr_pruning,
-          [ without_leaves/3            % +Members, +Protected, -Kept
+          [ pruned/3            % +Members, +Protected, -Kept
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -14,40 +14,40 @@ Suppose that every constraint on some atom would hold if the atom were an
 independent coin, and that one bias suits them all: the atom is their
 consequent and their intervals meet, or one of its values makes them vacuous.
 Then any model of the other constraints extends to a model of these, and they
-can go. That may free further atoms, so chains and trees wither from the leaves.
+can go. That may free further atoms, so chains and trees are pruned from their ends.
 */
 
-%!  without_leaves(+Members, +Protected:ordset, -Kept) is det.
+%!  pruned(+Members, +Protected:ordset, -Kept) is det.
 %
 %   Members are `Atoms-Item` pairs. The Protected atoms are never coins.
 
-without_leaves(Members, Protected, Kept) :-
-    foldl(wishes, Members, Marks, Pairs0, []),
+pruned(Members, Protected, Kept) :-
+    foldl(demands, Members, Marks, Pairs0, []),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Groups),
     foldl(node, Groups, Nodes, Protected, _),
-    wither(Nodes),
-    foldl(survivor, Members, Marks, Kept, []).
+    prune(Nodes),
+    foldl(kept, Members, Marks, Kept, []).
 
-%   A mark is mark(Gone, Nodes), shared by all the wishes of one member. A node
-%   is Atom-Wishes, and a wish is wish(Range, Mark, Node) with Range L-U or `none`.
+%   A mark is mark(Gone, Nodes), shared by all the demands of one member. A node
+%   is Atom-Demands, and a demand is demand(Range, Mark, Node) with Range L-U or `none`.
 
-wishes(Atoms-item(_, Kind, Constraint), Mark, Pairs0, Pairs) :-
+demands(Atoms-item(_, Kind, Constraint), Mark, Pairs0, Pairs) :-
     Mark = mark(_, Nodes),
     (   Kind == evidence
     ->  Ranges = []
     ;   ranges(Constraint, Ranges)
     ),
-    atom_wishes(Atoms, Ranges, Mark, Nodes, Pairs0, Pairs).
+    atom_demands(Atoms, Ranges, Mark, Nodes, Pairs0, Pairs).
 
-atom_wishes([], _, _, [], Pairs, Pairs).
-atom_wishes([Atom|Atoms], Ranges0, Mark, [Node|Nodes], [Atom-wish(Range, Mark, Node)|Pairs0], Pairs) :-
+atom_demands([], _, _, [], Pairs, Pairs).
+atom_demands([Atom|Atoms], Ranges0, Mark, [Node|Nodes], [Atom-demand(Range, Mark, Node)|Pairs0], Pairs) :-
     (   Ranges0 = [Atom-Range|Ranges]
     ->  true
     ;   Range = none,
         Ranges = Ranges0
     ),
-    atom_wishes(Atoms, Ranges, Mark, Nodes, Pairs0, Pairs).
+    atom_demands(Atoms, Ranges, Mark, Nodes, Pairs0, Pairs).
 
 ranges(Constraint, Ranges) :-
     vacating(Constraint, Literals),
@@ -69,13 +69,13 @@ range(L, U, Literal, Atom-(Low-High)) :-
     ;   Low is 1 - U, High is 1 - L
     ).
 
-node(Atom-Wishes, Node, Protected0, Protected) :-
+node(Atom-Demands, Node, Protected0, Protected) :-
     from(Protected0, Atom, Protected),
     (   Protected = [Atom|_]
     ->  Node = Atom-[]
-    ;   Node = Atom-Wishes
+    ;   Node = Atom-Demands
     ),
-    maplist(wish_node(Node), Wishes).
+    maplist(demand_node(Node), Demands).
 
 from([First|Rest], Atom, From) :-
     First < Atom,
@@ -83,39 +83,39 @@ from([First|Rest], Atom, From) :-
     from(Rest, Atom, From).
 from(From, _, From).
 
-wish_node(Node, wish(_, _, Node)).
+demand_node(Node, demand(_, _, Node)).
 
-wither([]) :- !.
-wither(Nodes) :-
-    foldl(toss, Nodes, Freed0, []),
+prune([]) :- !.
+prune(Nodes) :-
+    foldl(prune_atom, Nodes, Freed0, []),
     sort(1, @<, Freed0, Freed),
-    wither(Freed).
+    prune(Freed).
 
-toss(_-Wishes, Freed0, Freed) :-
-    (   agreeable(Wishes, 0, 1)
-    ->  foldl(remove, Wishes, Freed0, Freed)
+prune_atom(_-Demands, Freed0, Freed) :-
+    (   compatible(Demands, 0, 1)
+    ->  foldl(remove, Demands, Freed0, Freed)
     ;   Freed0 = Freed
     ).
 
-agreeable([], _, _).
-agreeable([wish(Range, mark(Gone, _), _)|Wishes], Low0, High0) :-
+compatible([], _, _).
+compatible([demand(Range, mark(Gone, _), _)|Demands], Low0, High0) :-
     (   Gone == true
-    ->  agreeable(Wishes, Low0, High0)
+    ->  compatible(Demands, Low0, High0)
     ;   Range = L-U,
         Low is max(Low0, L),
         High is min(High0, U),
         Low =< High,
-        agreeable(Wishes, Low, High)
+        compatible(Demands, Low, High)
     ).
 
-remove(wish(_, mark(Gone, Nodes), _), Freed0, Freed) :-
+remove(demand(_, mark(Gone, Nodes), _), Freed0, Freed) :-
     (   Gone == true
     ->  Freed0 = Freed
     ;   Gone = true,
         append(Nodes, Freed, Freed0)
     ).
 
-survivor(Member, mark(Gone, _), Kept0, Kept) :-
+kept(Member, mark(Gone, _), Kept0, Kept) :-
     (   Gone == true
     ->  Kept0 = Kept
     ;   Kept0 = [Member|Kept]

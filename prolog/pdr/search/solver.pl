@@ -1,180 +1,140 @@
 :- module(pdr_solver,
-          [ with_problem/4,             % +Store, +Content, -Problem, :Goal
-            free_problems/1,            % +Store
-            offered/4,                  % +Problem, +Belief, -Conditions, -Names
-            condition/3,                % +Problem, +Formula, -Name
-            minimal_conflict/4,         % +Problem, +Names, +Context, -Core
-            conflict/3,                 % +Problem, +Names, -Core
-            choose/4,                   % +Problem, +Conditions, +Scope, -Names
-            fewest/5,                   % +Problem, +Conditions, +Scope, +Names, -Condition
-            lowest/5,                   % +Problem, +Names, +Psi, +Phi, -Bound
-            distribution/3              % +Problem, +Names, -Worlds
+          [ with_solver/4,               % +Theory, +Parts, -Solver, :Goal
+            solver_problem/2,            % +Solver, -Problem
+            solver_groups/2,             % +Solver, -Groups
+            solver_defaults/2,           % +Solver, -Ids
+            one_case/1,                 % +Solver
+            satisfiable_subset/4,             % +Solver, +Conditions, +Scope, -Subset
+            most_kept/5,             % +Solver, +Conditions, +Scope, +Ids, -Condition
+            solver_conflict/4,           % +Solver, +Effort, +Ids, -Core
+            contested/3                 % +Solver, -Settled, -Contested
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
-:- use_module('../base/bridge').
+:- use_module(library(ordsets)).
 :- use_module('../base/formula').
-:- use_module('../base/store').
+:- use_module(parts).
+:- use_module(problem).
 
-/** <module> The callbacks to the Python solver
+/** <module> A solver for the satisfiable subsets of the defaults of some parts
 
-A problem holds constraints: required ones, and optional ones that go by a
-positive number, their name. A default's name is its Id. A condition is a
-formula whose atoms are names. A subset meets it if it is true when just the
-names in the subset are.
-
-Formulas cross as without_pairs/2 gives them. A closed constraint is
-`[Psi, Phi, L, U]`, an open one is `[Psi, Phi, L]`, and numbers are rationals. Every result is exact.
+A subset is `subset(Kept, Case)`. Kept is an ordset of the defaults that it
+keeps. Case names constraints of the evidence that make all of it true, which
+matters when the evidence is disjunctive. Together with the strict facts, Kept
+and Case have a model.
 */
 
-:- meta_predicate with_problem(+, +, -, 0).
+:- meta_predicate with_solver(+, +, -, 0).
 
-%!  with_problem(+Store, +Content, -Problem, :Goal) is semidet.
+%!  with_solver(+Theory, +Parts, -Solver, :Goal) is semidet.
 %
-%   Runs Goal once with a problem. Content is `Required-Optional`, each a list of
-%   `Id-Constraint` pairs, or `kept(Key)` for such a pair that Store holds under
-%   Key. Large problems are kept for the next question with the same content.
+%   Runs Goal once. Solver is of no use afterwards.
 
-with_problem(Store, Content, Problem, Goal) :-
-    (   content_key(Content, Key)
-    ->  remembered(Store, shelf, Shelf, python_object('pdr_lp.solver.shelf':'Shelf'(), Shelf)),
-        python_object(Shelf:take(Key), Taken),
-        (   Taken == @(none)
-        ->  new_problem(Store, Content, Problem)
-        ;   Problem = Taken
-        ),
-        PutBack = python(Shelf:put(Key, Problem), _)
-    ;   new_problem(Store, Content, Problem),
-        PutBack = true
+with_solver(Theory, Parts, solver(Problem, Given, Offered, Groups), Goal) :-
+    foldl(gather, Parts, Strict-Defaults-Beliefs, []-[]-[]),
+    junction(and, Beliefs, Evidence),
+    maplist(group, Parts, Groups0),
+    exclude(==([]), Groups0, Groups),
+    (   Parts = [part(whole, _, _, _)]
+    ->  Content = whole
+    ;   Content = Strict-Defaults
     ),
-    call_cleanup(( ( Goal -> Succeeded = true ; Succeeded = false ), PutBack ), free_object(Problem)),
-    Succeeded == true.
+    with_problem(Theory, Content, Problem,
+                 (   Evidence == true
+                 ->  Given = [], Offered = [],
+                     Goal
+                 ;   offered(Problem, Evidence, Given, Offered),
+                     Goal
+                 )).
 
-content_key(kept(Key), Key).
-content_key(Required-Optional, Key) :-
-    length(Required, RequiredCount),
-    length(Optional, OptionalCount),
-    RequiredCount + OptionalCount >= 20,
-    maplist(msort, [Required, Optional], Sorted),
-    variant_sha1(Sorted, Key).
+gather(part(_, Strict, Defaults, Evidence), S0-D0-E0, S-D-E) :-
+    append(Strict, S, S0),
+    append(Defaults, D, D0),
+    append(Evidence, E, E0).
 
-new_problem(Store, kept(Key), Problem) :-
-    !,
-    stored(Store, Key, Content),
-    new_problem(Store, Content, Problem).
-new_problem(_, Required-Optional, Problem) :-
-    pairs_values(Required, Constraints),
-    maplist(wire, Constraints, RequiredWires),
-    maplist(named_wire, Optional, OptionalWires),
-    python_object('pdr_lp.solver.problem':'Problem'(RequiredWires, OptionalWires), Problem).
+group(Part, Group) :-
+    part_defaults(Part, Ids),
+    sort(Ids, Group).
 
-%!  free_problems(+Store) is det.
+%!  solver_problem(+Solver, -Problem) is det.
 
-free_problems(Store) :-
-    forall(stored(Store, shelf, Shelf), free_object(Shelf)).
+solver_problem(solver(Problem, _, _, _), Problem).
 
-named_wire(Name-Constraint, [Name, Wire]) :-
-    wire(Constraint, Wire).
-
-wire(true, [true, true, 1, 1]).
-wire(false, [false, true, 1, 1]).
-wire(certain(F), Wire) :-
-    wire(within(F, true, 1, 1), Wire).
-wire(within(Psi, Phi, L, U), Wire) :-
-    maplist(without_pairs, [Psi, Phi, L, U], Wire).
-wire(above(Psi, Phi, L), Wire) :-
-    maplist(without_pairs, [Psi, Phi, L], Wire).
-
-%!  offered(+Problem, +Belief, -Conditions, -Names) is det.
+%!  solver_groups(+Solver, -Groups:list(ordset)) is det.
 %
-%   Adds the constraints in Belief to Problem under new Names. The models of
-%   Belief are the models of the subsets that meet Conditions.
+%   Groups holds the defaults of each part that has any.
 
-offered(Problem, Belief, Conditions, Names) :-
-    (   Belief = and-Beliefs
-    ->  true
-    ;   Beliefs = [Belief]
-    ),
-    foldl(offer(Problem, positive), Beliefs, Main, Sides-Names, []-[]),
-    append(Sides, Main, Conditions).
+solver_groups(solver(_, _, _, Groups), Groups).
 
-%   A name that is left out says nothing about its constraint. Below `iff`, `amo`
-%   and `many` it must say that the constraint is false, which takes a side condition.
+%!  solver_defaults(+Solver, -Ids:ordset) is det.
 
-offer(_, _, Constant, Constant, State, State) :-
-    atom(Constant),
-    !.
-offer(Problem, Polarity0, Connective-Beliefs, Connective-Conditions, State0, State) :-
-    !,
-    (   memberchk(Connective, [and, or])
-    ->  Polarity = Polarity0
-    ;   Polarity = both
-    ),
-    foldl(offer(Problem, Polarity), Beliefs, Conditions, State0, State).
-offer(Problem, Polarity, Constraint, Name, Sides0-[Name|Names], State) :-
-    wire(Constraint, Wire),
-    python(Problem:offer(Wire), Name),
-    (   Polarity == both
-    ->  Sides0 = [or-[Name, Otherwise]|Sides],
-        negation(Constraint, Negation),
-        offer(Problem, positive, Negation, Otherwise, Sides-Names, State)
-    ;   State = Sides0-Names
+solver_defaults(solver(_, _, _, Groups), Ids) :-
+    ord_union(Groups, Ids).
+
+%!  one_case(+Solver) is semidet.
+%
+%   The evidence is a plain conjunction of constraints.
+
+one_case(solver(_, Given, Offered, _)) :-
+    Given == Offered.
+
+%!  satisfiable_subset(+Solver, +Conditions, +Scope:ordset, -Subset) is semidet.
+%
+%   Subset meets Conditions and keeps only names in Scope.
+
+satisfiable_subset(solver(Problem, Given, Offered, _), Conditions0, Scope0, subset(Kept, Case)) :-
+    append(Given, Conditions0, Conditions),
+    append(Scope0, Offered, Scope),
+    choose(Problem, Conditions, Scope, Names0),
+    sort(Names0, Names),
+    ord_intersection(Offered, Names, Case, Kept).
+
+%!  most_kept(+Solver, +Conditions, +Scope, +Ids, -Condition) is det.
+%
+%   Of the subsets that meet Conditions, those that keep most of Ids meet Condition.
+
+most_kept(solver(Problem, Given, Offered, _), Conditions0, Scope0, Ids, Condition) :-
+    append(Given, Conditions0, Conditions),
+    append(Scope0, Offered, Scope),
+    fewest(Problem, Conditions, Scope, Ids, Condition).
+
+%!  solver_conflict(+Solver, +Effort, +Ids, -Core) is semidet.
+%
+%   Core is a sublist of the defaults Ids that no subset keeps; fails if one
+%   keeps them all. With Effort `minimal`, Core has no default to spare. Effort
+%   `any` is quicker.
+
+solver_conflict(Solver, Effort, Ids, Core) :-
+    Solver = solver(Problem, _, Offered, _),
+    (   \+ one_case(Solver)
+    ->  \+ satisfiable_subset(Solver, Ids, Ids, _),
+        (   Effort == minimal
+        ->  foldl(spared(Solver), Ids, Ids, Core)
+        ;   Core = Ids
+        )
+    ;   Effort == minimal
+    ->  minimal_conflict(Problem, Ids, Offered, Core)
+    ;   append(Ids, Offered, Names),
+        conflict(Problem, Names, Found),
+        subtract(Found, Offered, Core)
     ).
 
-%!  condition(+Problem, +Formula, -Name) is det.
+spared(Solver, Id, Core0, Core) :-
+    selectchk(Id, Core0, Rest),
+    (   satisfiable_subset(Solver, Rest, Rest, _)
+    ->  Core = Core0
+    ;   Core = Rest
+    ).
+
+%!  contested(+Solver, -Settled:ordset, -Contested:list(ordset)) is det.
 %
-%   Name stands for Formula in later conditions, so that it crosses only once.
+%   Contested holds the groups that cannot be kept whole, and Settled the
+%   defaults of the other groups.
 
-condition(Problem, Formula, Name) :-
-    without_pairs(Formula, Wire),
-    python(Problem:condition(Wire), Name).
+contested(Solver, Settled, Contested) :-
+    solver_groups(Solver, Groups),
+    partition(in_conflict(Solver), Groups, Contested, Whole),
+    ord_union(Whole, Settled).
 
-%!  conflict(+Problem, +Names, -Core) is semidet.
-%!  minimal_conflict(+Problem, +Names, +Context, -Core) is semidet.
-%
-%   Core is a sublist of Names that has no model, beside the names in Context.
-%   Fails if Names have a model.
-
-conflict(Problem, Names, Core) :-
-    python(Problem:conflict(Names), Core),
-    is_list(Core).
-
-minimal_conflict(Problem, Names, Context, Core) :-
-    python(Problem:minimal_conflict(Names, Context), Core),
-    is_list(Core).
-
-%!  choose(+Problem, +Conditions, +Scope, -Names) is semidet.
-%
-%   Names is a sublist of Scope that has a model and meets Conditions. Scope
-%   must hold every constraint that Conditions ask for.
-
-choose(Problem, Conditions, Scope, Names) :-
-    maplist(without_pairs, Conditions, Wires),
-    python(Problem:choose(Wires, Scope), Names),
-    is_list(Names).
-
-%!  fewest(+Problem, +Conditions, +Scope, +Names, -Condition) is det.
-%
-%   Of the subsets that choose/4 could give, Condition is met by just those that
-%   leave out the fewest Names.
-
-fewest(Problem, Conditions, Scope, Names, Condition) :-
-    maplist(without_pairs, Conditions, Wires),
-    python(Problem:fewest(Wires, Scope, Names), Condition).
-
-%!  lowest(+Problem, +Names, +Psi, +Phi, -Bound) is det.
-%
-%   Bound is the infimum of Pr(Psi|Phi) over the models of Names. One of them
-%   must give Phi a positive probability.
-
-lowest(Problem, Names, Psi, Phi, Bound) :-
-    maplist(without_pairs, [Psi, Phi], [Event, Condition]),
-    python(Problem:lowest(Names, Event, Condition), Bound).
-
-%!  distribution(+Problem, +Names, -Worlds:pairs) is det.
-%
-%   Worlds is a model of Names, as `Probability-TrueAtoms` pairs. There must be one.
-
-distribution(Problem, Names, Worlds) :-
-    python(Problem:distribution(Names), Worlds).
+in_conflict(Solver, Group) :-
+    solver_conflict(Solver, any, Group, _).

@@ -5,8 +5,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
-:- use_module('../base/formula').
-:- use_module('../base/store').
+:- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module('../search/blame').
 :- use_module('../search/conflict').
@@ -36,8 +35,7 @@ must_be_consistent(Theory) :-
     is_consistent(Theory),
     !.
 must_be_consistent(Theory) :-
-    Theory = theory(Store),
-    remembered(Store, fault, Kind-Ids, fault(Theory, Kind, Ids)),
+    cached(Theory, fault, Kind-Ids, fault(Theory, Kind, Ids)),
     maplist(theory_fact(Theory), Ids, Facts),
     throw(error(pdr_inconsistent(Kind, Facts), _)).
 
@@ -65,14 +63,13 @@ suspects(stuck(Stuck), Theory, Suspects) :-
 
 entangled([], _, _, Suspects, Suspects).
 entangled([Default|Agenda0], Theory, Stuck, Suspects0, Suspects) :-
-    default_antecedent(Theory, Default, Antecedent),
-    theory_board(Theory, 0, Board),
-    antecedent_slice(Theory, Board, Antecedent, slice(_, _, Parts, forced(_, Used))),
+    verification(Theory, Default, Evidence),
+    new_assignment(Theory, 0, Assignment),
+    slice(Assignment, Evidence, true, slice(_, _, Parts, forced(_, Used))),
     once(( member(Part, Parts), part_conflict(Theory, any, among(Stuck), Part, Core) )),
     part_facts(Part, Facts),
     exclude(is_default(Theory), Facts, Strict),
     append([Used, Strict, Core], Candidates),
-    constraint(Antecedent, true, 1, 1, Evidence),
     blamed(Theory, Candidates, Evidence, Ids),
     ord_union(Suspects0, Ids, Suspects1, New),
     include(is_default(Theory), New, Defaults),
@@ -84,7 +81,7 @@ needed([], _, Needed, Ids) :-
 needed([Id|Rest], Theory, Needed, Ids) :-
     append(Needed, Rest, Others),
     maplist(theory_fact(Theory), Others, Facts),
-    (   setup_call_cleanup(checked_theory(Facts, Smaller), is_consistent(Smaller), free_theory(Smaller))
+    (   with_theory(Facts, Smaller, is_consistent(Smaller))
     ->  needed(Rest, Theory, [Id|Needed], Ids)
     ;   needed(Rest, Theory, Needed, Ids)
     ).

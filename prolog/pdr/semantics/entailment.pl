@@ -1,14 +1,14 @@
 :- module(pdr_entailment,
-          [ tight_range/2,              % +Inquiry, -Range
+          [ tight_range/2,              % +Models, -Range
             beyond/4,                   % +Side, +Probe, +Bound, -Belief
-            counterexample/2,           % +Inquiry, -Found
-            claim_verdict/2             % +Inquiry, -Verdict
+            counterexample/2,           % +Models, -Found
+            claim_verdict/2             % +Models, -Verdict
           ]).
 :- use_module(library(lists)).
 :- use_module('../base/formula').
+:- use_module('../search/choice').
+:- use_module('../search/problem').
 :- use_module('../search/solver').
-:- use_module('../search/subsets').
-:- use_module(inquiry).
 
 /** <module> Consequence and tight consequence, for any semantics
 
@@ -17,41 +17,41 @@ tight interval of a conditional is the hull of its ranges in the chosen subsets
 that allow its condition.
 */
 
-%!  tight_range(+Inquiry, -Range) is det.
+%!  tight_range(+Models, -Range) is det.
 %
 %   Range is `empty(Reason)` or `range(Lower-Subset, Upper-Subset)`: each bound
 %   with a chosen subset that gives it. The probe must be a query.
 
 tight_range(impossible(_, _), empty(impossible_evidence)).
-tight_range(Inquiry, Range) :-
-    Inquiry = inquiry(_, slice(ask(_, Phi), _, _, _), _, _),
+tight_range(Models, Range) :-
+    Models = models(_, slice(ask(_, Phi), _, _, _), _, _),
     exceeds(true, Phi, 0, Allowed),
-    chosen(Inquiry, [], Allowed, First),
+    chosen(Models, [], Allowed, First),
     (   First == none
     ->  Range = empty(impossible_condition)
     ;   Range = range(Lower, Upper),
-        widest(Inquiry, lower, First, Lower),
-        widest(Inquiry, upper, First, Upper)
+        widest(Models, lower, First, Lower),
+        widest(Models, upper, First, Upper)
     ).
 
-widest(Inquiry, Side, Subset, Widest) :-
-    subset_bound(Inquiry, Side, Subset, Bound),
-    (   single_choice(Inquiry)
+widest(Models, Side, Subset, Widest) :-
+    subset_bound(Models, Side, Subset, Bound),
+    (   single_choice(Models)
     ->  Wider = none
-    ;   Inquiry = inquiry(_, slice(Probe, _, _, _), _, _),
+    ;   Models = models(_, slice(Probe, _, _, _), _, _),
         beyond(Side, Probe, Bound, Beyond),
-        chosen(Inquiry, [], Beyond, Wider)
+        chosen(Models, [], Beyond, Wider)
     ),
     (   Wider == none
     ->  Widest = Bound-Subset
-    ;   widest(Inquiry, Side, Wider, Widest)
+    ;   widest(Models, Side, Wider, Widest)
     ).
 
 %   Bound is the `lower` or `upper` end of the query's range in Subset, which
 %   must allow its condition.
 
-subset_bound(inquiry(_, slice(ask(Psi, Phi), _, _, _), Space, _), Side, subset(Kept, Case), Bound) :-
-    space_problem(Space, Problem),
+subset_bound(models(_, slice(ask(Psi, Phi), _, _, _), Solver, _), Side, subset(Kept, Case), Bound) :-
+    solver_problem(Solver, Problem),
     append(Kept, Case, Names),
     (   Side == lower
     ->  lowest(Problem, Names, Psi, Phi, Bound)
@@ -71,28 +71,28 @@ beyond(lower, ask(Psi, Phi), Bound, Belief) :-
 beyond(upper, ask(Psi, Phi), Bound, Belief) :-
     exceeds(Psi, Phi, Bound, Belief).
 
-%!  counterexample(+Inquiry, -Found) is det.
+%!  counterexample(+Models, -Found) is det.
 %
 %   Found is a chosen subset with a model in which the claim is false, or `none`
 %   if the claim is a consequence. The probe must be a claim.
 
 counterexample(impossible(_, _), none).
-counterexample(Inquiry, Found) :-
-    Inquiry = inquiry(_, slice(Claim, _, _, _), _, _),
+counterexample(Models, Found) :-
+    Models = models(_, slice(Claim, _, _, _), _, _),
     negation(Claim, Denial),
-    chosen(Inquiry, [], Denial, Found).
+    chosen(Models, [], Denial, Found).
 
-%!  claim_verdict(+Inquiry, -Verdict) is det.
+%!  claim_verdict(+Models, -Verdict) is det.
 %
 %   Verdict is `yes`, `no` (the negation is a consequence), `unknown` or `impossible`.
 
 claim_verdict(impossible(_, _), impossible).
-claim_verdict(Inquiry, Verdict) :-
-    Inquiry = inquiry(_, slice(Claim, _, _, _), _, _),
-    counterexample(Inquiry, Against),
+claim_verdict(Models, Verdict) :-
+    Models = models(_, slice(Claim, _, _, _), _, _),
+    counterexample(Models, Against),
     (   Against == none
     ->  Verdict = yes
-    ;   chosen(Inquiry, [], Claim, For),
+    ;   chosen(Models, [], Claim, For),
         (   For == none
         ->  Verdict = no
         ;   Verdict = unknown

@@ -1,32 +1,40 @@
 :- module(pdr_lex,
-          [ lex_choice/3                % +Theory, +Space, -Choice
+          [ choice/4                    % +Theory, +Slice, +Solver, -Choice
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../search/subsets').
+:- use_module('../search/solver').
 :- use_module(z_partition).
 
 /** <module> Lexicographic entailment
 
-A chosen subset keeps as many defaults of the most specific level as it can,
-then as many of the next, and so on. Counts add up, so each part chooses alone.
+One model is lexicographically preferable to another if it satisfies more defaults
+of some level of the z-partition, and as many of each more specific level.
 */
 
-%!  lex_choice(+Theory, +Space, -Choice) is det.
+%!  choice(+Theory, +Slice, +Solver, -Choice) is det.
 
-lex_choice(Theory, Space, Choice) :-
-    contested(Space, Settled, Contested),
+choice(Theory, _, Solver, Choice) :-
+    in_each_contested_part(Solver, lexicographically_minimal(Theory, Solver), Choice).
+
+%   Conditions are met by the subsets of Defaults that keep as many as they can of
+%   the most specific level, then as many of the next, and so on.
+
+lexicographically_minimal(Theory, Solver, Defaults, Conditions) :-
+    by_rank(Theory, Defaults, MostSpecificFirst),
+    foldl(as_many_as_possible(Solver), MostSpecificFirst, []-[], Conditions-_).
+
+as_many_as_possible(Solver, Level, Conditions-Above, [Condition|Conditions]-Scope) :-
+    append(Level, Above, Scope),
+    most_kept(Solver, Conditions, Scope, Level, Condition).
+
+%   Counts add up, so each part chooses alone, and one without a conflict keeps everything.
+
+in_each_contested_part(Solver, Minimal, Choice) :-
+    contested(Solver, Settled, Contested),
     (   Contested == []
     ->  Choice = exactly(Settled)
-    ;   maplist(most_kept(Theory, Space), Contested, Conditions),
+    ;   maplist(Minimal, Contested, Conditions),
         append([Settled|Conditions], All),
         Choice = meeting(All, any)
     ).
-
-most_kept(Theory, Space, Group, Conditions) :-
-    by_rank(Theory, Group, Levels),
-    foldl(level_kept(Space), Levels, []-[], Conditions-_).
-
-level_kept(Space, Level, Conditions-Above, [Condition|Conditions]-Scope) :-
-    append(Level, Above, Scope),
-    space_fewest(Space, Conditions, Scope, Level, Condition).

@@ -1,6 +1,6 @@
 :- module(pdr_preference,
-          [ beaten/4,                   % +Space, +Contest, +Kept, -Better
-            outranked/4,                % +Space, +Contests, +Kept, -Conditions
+          [ preferable/4,               % +Solver, +Contest, +Kept, -Better
+            outranked/4,                % +Solver, +Contests, +Kept, -Conditions
             keeps_other_than/3,         % +Defaults, +Kept, -Condition
             below_order/3               % +Defaults, +Below, -Order
           ]).
@@ -9,26 +9,27 @@
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module('../base/formula').
-:- use_module('../search/subsets').
+:- use_module('../search/solver').
 
 /** <module> Preference between subsets under a priority ordering
 
-One subset beats another if it keeps a default that the other gives up, and
+One subset is preferable to another, or beats it, if it keeps a default that the
+other gives up, and
 each default that it gives up in return is below such a default.
 
 A contest is `contest(Defaults, Order)`. Order is a list of `Lows-Highs` ordsets
 whose Lows partition Defaults. Each of Lows is below each of Highs.
 */
 
-%!  beaten(+Space, +Contest, +Kept, -Better) is semidet.
+%!  preferable(+Solver, +Contest, +Kept, -Better) is semidet.
 %
 %   Better is a satisfiable subset of the defaults in Contest that beats Kept.
 
-beaten(Space, Contest, Kept, Better) :-
+preferable(Solver, Contest, Kept, Better) :-
     Contest = contest(Defaults, _),
     beats(Contest, Kept, =, Condition),
     Condition \== false,
-    space_subset(Space, [Condition], Defaults, subset(Better, _)).
+    satisfiable_subset(Solver, [Condition], Defaults, subset(Better, _)).
 
 %   With `=`, Condition is met by the subsets that beat Set. With `negation`,
 %   and the defaults that a subset gives up as Set, by the subsets that it beats.
@@ -51,27 +52,27 @@ signed(Connective, Sign, Defaults, Formula) :-
     maplist(Sign, Defaults, Literals),
     junction(Connective, Literals, Formula).
 
-%!  outranked(+Space, +Contests, +Kept, -Conditions) is semidet.
+%!  outranked(+Solver, +Contests, +Kept, -Conditions) is semidet.
 %
 %   Kept is beaten in one of Contests. Conditions rule it out, along with all
 %   that the best subset found above it beats, and rule out no unbeaten subset.
 
-outranked(Space, Contests, Kept, Conditions) :-
-    convlist(outranked_in(Space, Kept), Contests, Conditions),
+outranked(Solver, Contests, Kept, Conditions) :-
+    convlist(outranked_in(Solver, Kept), Contests, Conditions),
     Conditions \== [].
 
-outranked_in(Space, Kept, Contest, and-[NotBeaten, NotKept]) :-
+outranked_in(Solver, Kept, Contest, and-[NotBeaten, NotKept]) :-
     Contest = contest(Defaults, _),
-    beaten(Space, Contest, Kept, Better),
-    best_from(Space, Contest, Better, Best),
+    preferable(Solver, Contest, Kept, Better),
+    best_from(Solver, Contest, Better, Best),
     ord_subtract(Defaults, Best, GivenUp),
     beats(Contest, GivenUp, negation, Beaten),
     negation(Beaten, NotBeaten),
     keeps_other_than(Defaults, Kept, NotKept).
 
-best_from(Space, Contest, Kept, Best) :-
-    (   beaten(Space, Contest, Kept, Better)
-    ->  best_from(Space, Contest, Better, Best)
+best_from(Solver, Contest, Kept, Best) :-
+    (   preferable(Solver, Contest, Kept, Better)
+    ->  best_from(Solver, Contest, Better, Best)
     ;   Best = Kept
     ).
 

@@ -1,18 +1,16 @@
 :- module(pdr_priority,
           [ admissible/2,               % +Theory, +Below
-            admissible_below/5,         % +Theory, +Defaults, +Avoid, :Acceptable, -Below
-            always_below/3              % +Theory, +Default, -Lows
+            admissible_below/5          % +Theory, +Defaults, +Avoid, :Acceptable, -Below
           ]).
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../base/store').
 :- use_module('../theory/theory').
 :- use_module('../search/conflict').
+:- use_module(forced_priority).
 :- use_module(tolerance).
-:- use_module(z_partition).
 
 /** <module> Admissible priority orderings
 
@@ -34,10 +32,16 @@ admissible(Theory, Below) :-
     theory_defaults(Theory, Defaults),
     list_to_assoc(Below, Order),
     forall(member(Default, Defaults),
-           (   ( get_assoc(Default, Order, Lows) -> true ; Lows = [] ),
+           (   below(Order, Default, Lows),
                outside(Lows, Default),
                tolerates(Theory, outside(Lows), Default)
            )).
+
+below(Order, Default, Lows) :-
+    (   get_assoc(Default, Order, Found)
+    ->  Lows = Found
+    ;   Lows = []
+    ).
 
 %!  admissible_below(+Theory, +Defaults, +Avoid:ordset, :Acceptable, -Below:pairs) is nondet.
 %
@@ -61,7 +65,7 @@ completed(Order0, Tolerated0, Search, Below) :-
     call(Acceptable, Below0),
     first_in_conflict(Below0, Theory, Tolerated0, Tolerated, Found),
     (   Found = Default-Cores
-    ->  maplist(options(Theory, Default, Avoid), Cores, Choices),
+    ->  maplist(worth_trying(Theory, Default, Avoid), Cores, Choices),
         map_list_to_pairs(length, Choices, Sized),
         keysort(Sized, [_-Options|_]),
         member(Low, Options),
@@ -81,47 +85,7 @@ first_in_conflict([Default-Lows|Below], Theory, Tolerated0, Tolerated, Found) :-
         first_in_conflict(Below, Theory, Tolerated1, Tolerated, Found)
     ).
 
-open_conflicts(Theory, Default, Lows, Cores) :-
-    (   rank(Theory, Default, 0)
-    ->  Cores = []
-    ;   conflicts(Theory, Default, outside(Lows), Cores)
-    ).
-
-%   A default of rank 0 needs nothing below it, so one outside Avoid can go
-%   under all the others at no cost. A default that always has another option
-%   below it is never the better choice.
-
-options(Theory, Default, Avoid, Core, Options) :-
-    candidates(Theory, Default, Core, Candidates),
-    (   member(Free, Candidates),
-        rank(Theory, Free, 0),
-        outside(Avoid, Free)
-    ->  Options = [Free]
-    ;   exclude(above_one_of(Theory, Candidates), Candidates, Useful),
-        partition(outside(Avoid), Useful, Harmless, Harmful),
-        append(Harmless, Harmful, Options)
-    ).
-
-above_one_of(Theory, Candidates, Default) :-
-    always_below(Theory, Default, Lows),
-    member(Low, Candidates),
-    ord_memberchk(Low, Lows).
-
-%   A default with the same antecedent needs a member of Core below it as well.
-%   The rest come lowest rank first.
-
-candidates(Theory, Default, Core, Candidates) :-
-    default_antecedent(Theory, Default, Antecedent),
-    exclude(has_antecedent(Theory, Antecedent), Core, Others),
-    lowest_first(Theory, Others, Candidates).
-
-has_antecedent(Theory, Antecedent, Default) :-
-    default_antecedent(Theory, Default, Antecedent).
-
-lowest_first(Theory, Defaults, Sorted) :-
-    map_list_to_pairs(rank(Theory), Defaults, Pairs0),
-    keysort(Pairs0, Pairs),
-    pairs_values(Pairs, Sorted).
+%   A default enters an ordering with all that is always below it.
 
 entered(Theory, Default, Order0, Order) :-
     (   get_assoc(Default, Order0, _)
@@ -152,42 +116,4 @@ inherit(High, New, Default-Lows0, Default-Lows) :-
     (   ( Default == High ; ord_memberchk(High, Lows0) )
     ->  ord_union(Lows0, New, Lows)
     ;   Lows = Lows0
-    ).
-
-%!  always_below(+Theory, +Default, -Lows:ordset) is det.
-%
-%   Each of Lows is below Default in every admissible ordering: whichever member
-%   of some conflict goes below Default, it comes along. Priorities that only
-%   several conflicts force together may be missing.
-
-always_below(Theory, Default, Lows) :-
-    Theory = theory(Store),
-    default_antecedent(Theory, Default, Antecedent),
-    remembered(Store, always_below(Antecedent), Lows, unavoidable(Theory, Default, [], [], Lows)).
-
-unavoidable(Theory, Default, SetAside0, Lows0, Lows) :-
-    open_conflicts(Theory, Default, SetAside0, Cores),
-    (   Cores == []
-    ->  Lows = Lows0
-    ;   foldl(drawn_from(Theory, Default), Cores, SetAside0-Lows0, SetAside-Lows1),
-        unavoidable(Theory, Default, SetAside, Lows1, Lows)
-    ).
-
-drawn_from(Theory, Default, Core, SetAside0-Lows0, SetAside-Lows) :-
-    candidates(Theory, Default, Core, Candidates),
-    maplist(comes_along(Theory, Default), Candidates, [Along|Others]),
-    foldl(ord_intersection, Others, Along, Common),
-    ord_union(Lows0, Common, Lows),
-    Candidates = [Lowest|_],
-    ord_union([SetAside0, Common, [Lowest]], SetAside).
-
-%   Only lower ranks are followed, so that the recursion ends.
-
-comes_along(Theory, Default, Candidate, Along) :-
-    rank(Theory, Default, High),
-    rank(Theory, Candidate, Low),
-    (   Low < High
-    ->  always_below(Theory, Candidate, Lows),
-        ord_add_element(Lows, Candidate, Along)
-    ;   Along = [Candidate]
     ).

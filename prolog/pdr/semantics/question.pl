@@ -1,15 +1,13 @@
 :- module(pdr_question,
-          [ theory_semantics/2,         % +Theory, -Names
-            posed/5,                    % +Theory, +Question, +Evidence, +Semantics, -Posed
-            with_posed/4,               % +Posed, +Cut, -Inquiry, :Goal
+          [ posed/5,                    % +Theory, +Question, +Evidence, +Semantics, -Posed
             posed_formula/3             % +Posed, +Formula, -Checked
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../theory/theory').
 :- use_module('../language/mistakes').
-:- use_module(inquiry).
-:- use_module(zero).
+:- use_module('../theory/theory').
+:- use_module(semantics).
+:- use_module(zero, [conditioned/4]).
 
 /** <module> A question put to a theory
 
@@ -18,23 +16,11 @@ as checked terms. `probe` and `evidence` are the same in numbered form, after
 `zero` has been rewritten to `one`. `unknown` is as in theory_formulas/4.
 */
 
-:- meta_predicate with_posed(+, +, -, 0).
-
-%!  theory_semantics(+Theory, -Names) is det.
-%
-%   Names are the semantics that Theory has. The last is its default.
-
-theory_semantics(Theory, Names) :-
-    (   is_network(Theory)
-    ->  Names = [zero, bayes]
-    ;   Names = [zero, one, z, lex, w, ce]
-    ).
-
 %!  posed(+Theory, +Question, +Evidence, +Semantics, -Posed) is det.
 
 posed(Theory, Question, Given, Semantics, Posed) :-
     theory_formulas(Theory, [Question, Given], [Probe0, Evidence0], Unknown),
-    (   Semantics \== zero
+    (   \+ semantics_trait(Semantics, conditioning)
     ->  Probe = Probe0,
         Evidence = Evidence0
     ;   conditioned(Evidence0, Probe0, Evidence, Probe)
@@ -44,19 +30,6 @@ posed(Theory, Question, Given, Semantics, Posed) :-
     ),
     Posed = posed{theory: Theory, question: Question, given: Given, under: Semantics,
                   probe: Probe, evidence: Evidence, unknown: Unknown}.
-
-%!  with_posed(+Posed, +Cut, -Inquiry, :Goal) is semidet.
-%
-%   As with_inquiry/6.
-
-with_posed(Posed, Cut, Inquiry, Goal) :-
-    _{theory: Theory, under: Under, probe: Probe, evidence: Evidence, unknown: Unknown} :< Posed,
-    (   Under == zero
-    ->  Semantics = one
-    ;   Semantics = Under
-    ),
-    length(Unknown, Extra),
-    with_inquiry(Theory, Semantics, Cut, case(Evidence, Probe, Extra), Inquiry, Goal).
 
 %!  posed_formula(+Posed, +Formula, -Checked) is det.
 %

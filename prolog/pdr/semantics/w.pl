@@ -1,11 +1,11 @@
 :- module(pdr_w,
-          [ w_choice/3,                 % +Theory, +Space, -Choice
-            w_among/5,                  % +Theory, +Space, +Settled, +Contested, -Choice
+          [ choice/4,                   % +Theory, +Slice, +Solver, -Choice
+            w_among/5,                  % +Theory, +Solver, +Settled, +Contested, -Choice
             w_contest/3                 % +Theory, +Defaults, -Contest
           ]).
 :- use_module(library(apply)).
 :- use_module(library(ordsets)).
-:- use_module('../search/subsets').
+:- use_module('../search/solver').
 :- use_module(preference).
 :- use_module(z_partition).
 
@@ -16,21 +16,21 @@ keeps a strict superset on the next. That is preference under the ordering in
 which each default is below all those of higher rank. Each part chooses alone.
 */
 
-%!  w_choice(+Theory, +Space, -Choice) is det.
+%!  choice(+Theory, +Slice, +Solver, -Choice) is det.
 
-w_choice(Theory, Space, Choice) :-
-    contested(Space, Settled, Contested),
-    w_among(Theory, Space, Settled, Contested, Choice).
+choice(Theory, _, Solver, Choice) :-
+    contested(Solver, Settled, Contested),
+    w_among(Theory, Solver, Settled, Contested, Choice).
 
-%!  w_among(+Theory, +Space, +Settled, +Contested, -Choice) is det.
+%!  w_among(+Theory, +Solver, +Settled, +Contested, -Choice) is det.
 %
 %   Settled and Contested are as in contested/3.
 
-w_among(Theory, Space, Settled, Contested, Choice) :-
+w_among(Theory, Solver, Settled, Contested, Choice) :-
     (   Contested == []
     ->  Choice = exactly(Settled)
     ;   maplist(w_contest(Theory), Contested, Contests),
-        Choice = meeting(Settled, unless(pdr_preference:outranked(Space, Contests)))
+        Choice = meeting(Settled, unless(pdr_preference:outranked(Solver, Contests)))
     ).
 
 %!  w_contest(+Theory, +Defaults, -Contest) is det.

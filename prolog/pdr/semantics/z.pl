@@ -1,46 +1,56 @@
 :- module(pdr_z,
-          [ z_choice/4,                 % +Theory, +Slice, +Space, -Choice
-            z_floor/4                   % +Theory, +Slice, +Space, -Floor
+          [ choice/4,                   % +Theory, +Slice, +Solver, -Choice
+            least_satisfiable_rank/4    % +Theory, +Slice, +Solver, -Rank
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../search/conflict').
-:- use_module('../search/subsets').
+:- use_module('../search/solver').
 :- use_module(z_partition).
 
 /** <module> z-entailment
 
-The z-minimal models are those of the longest tail of the z-partition that is
-satisfiable with the evidence. A conflict in any part drowns its level in all.
+A model's z-rank is one more than the highest rank of a default that it violates.
+So the z-minimal models are those of all the defaults from some rank upward.
 */
 
-%!  z_choice(+Theory, +Slice, +Space, -Choice) is det.
+%!  choice(+Theory, +Slice, +Solver, -Choice) is det.
 
-z_choice(Theory, Slice, Space, exactly(Kept)) :-
-    z_floor(Theory, Slice, Space, Floor),
-    space_defaults(Space, Defaults),
-    include(from_rank(Theory, Floor), Defaults, Kept).
+choice(Theory, Slice, Solver, exactly(Kept)) :-
+    least_satisfiable_rank(Theory, Slice, Solver, Rank),
+    solver_defaults(Solver, Defaults),
+    include(from_rank(Theory, Rank), Defaults, Kept).
 
-%!  z_floor(+Theory, +Slice, +Space, -Floor) is det.
+%!  least_satisfiable_rank(+Theory, +Slice, +Solver, -Rank) is det.
 %
-%   Floor is the lowest rank in that tail. The evidence must be possible.
+%   Rank is the least from which upward the defaults have a model with the evidence,
+%   which must be possible. A conflict in any part drowns its rank in all.
 
-z_floor(Theory, slice(_, _, Others, _), Space, Floor) :-
-    foldl(floor(Theory, in_part), Others, 0, Floor0),
-    space_groups(Space, Groups),
-    foldl(floor(Theory, in_space(Space)), Groups, Floor0, Floor).
+least_satisfiable_rank(Theory, Slice, Solver, Rank) :-
+    slice_parts(Slice, Solver, Parts),
+    foldl(satisfiable_from(Theory), Parts, 0, Rank).
 
-floor(Theory, Where, Place, Floor0, Floor) :-
-    (   tail_conflict(Where, Theory, Floor0, Place, Core)
-    ->  maplist(rank(Theory), Core, Ranks),
+satisfiable_from(Theory, Part, Rank0, Rank) :-
+    (   conflict_in(Theory, Part, from_rank(Theory, Rank0), Conflict)
+    ->  maplist(rank(Theory), Conflict, Ranks),
         min_list(Ranks, Lowest),
-        Floor1 is Lowest + 1,
-        floor(Theory, Where, Place, Floor1, Floor)
-    ;   Floor = Floor0
+        Above is Lowest + 1,
+        satisfiable_from(Theory, Part, Above, Rank)
+    ;   Rank = Rank0
     ).
 
-tail_conflict(in_part, Theory, Floor, Part, Core) :-
-    part_conflict(Theory, any, from_rank(Theory, Floor), Part, Core).
-tail_conflict(in_space(Space), Theory, Floor, Group, Core) :-
-    include(from_rank(Theory, Floor), Group, Tail),
-    space_conflict(Space, any, Tail, Core).
+%   The parts of the focus are in the solver already.
+
+slice_parts(slice(_, _, Others, _), Solver, Parts) :-
+    solver_groups(Solver, Groups),
+    maplist(in_solver(Solver), Groups, Focus),
+    append(Others, Focus, Parts).
+
+in_solver(Solver, Defaults, Solver-Defaults).
+
+conflict_in(Theory, Part, Keep, Conflict) :-
+    (   Part = Solver-Defaults
+    ->  include(Keep, Defaults, Kept),
+        solver_conflict(Solver, any, Kept, Conflict)
+    ;   part_conflict(Theory, any, Keep, Part, Conflict)
+    ).

@@ -9,7 +9,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../base/bridge').
-:- use_module('../base/store').
+:- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module('../search/common_slices').
 :- use_module('../search/conflict').
@@ -29,33 +29,27 @@ tried again only when a member of that conflict has found its level.
 %   together; or `stuck(Defaults)` if Defaults tolerate none of their own.
 
 ranking(Theory, Outcome) :-
-    Theory = theory(Store),
-    remembered(Store, ranking, Outcome, partitioned(Theory, Outcome)).
+    cached(Theory, ranking, Outcome, partitioned(Theory, Outcome)).
 
 partitioned(Theory, modelless(Part)) :-
     modelless_part(Theory, Part),
     !.
 partitioned(Theory, Outcome) :-
-    Theory = theory(Store),
     theory_defaults(Theory, Defaults),
     map_list_to_pairs(default_antecedent(Theory), Defaults, Pairs0),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Classes),
-    (   last(Defaults, Last)
-    ->  true
-    ;   Last = 0
-    ),
+    last([0|Defaults], Last),
     compound_name_arity(Ranks, ranks, Last),
-    antecedent_findings(Theory, Classes, trouble(Theory, Ranks), Pending),
+    antecedent_findings(Theory, Classes, open_conflict(Theory, Ranks), Pending),
     levels(Pending, Theory, 0, Ranks, Levels, Outcome),
     (   Outcome == ranked
-    ->  forall(( member(Id, Defaults), arg(Id, Ranks, Rank) ),
-               remembered(Store, rank(Id), Rank, true)),
-        remembered(Store, levels, Levels, true)
+    ->  findall(Id-Rank, ( member(Id, Defaults), arg(Id, Ranks, Rank) ), Ranked),
+        cache(Theory, [levels-Levels|Ranked])
     ;   true
     ).
 
-trouble(Theory, Ranks, Part, trouble(Core, Part)) :-
+open_conflict(Theory, Ranks, Part, conflict(Core, Part)) :-
     part_conflict(Theory, any, unranked(Ranks), Part, Core).
 
 unranked(Ranks, Id) :-
@@ -66,7 +60,7 @@ levels([], _, _, _, [], ranked) :- !.
 levels(Pending0, Theory, Rank, Ranks, Levels, Outcome) :-
     format(string(Activity), "finding level ~d of the z-partition", [Rank]),
     progress(Activity),
-    sift(Pending0, Theory, Ranks, Tolerated, Pending),
+    tolerated(Pending0, Theory, Ranks, Tolerated, Pending),
     (   Tolerated == []
     ->  pairs_keys(Pending, Classes),
         append(Classes, Ids),
@@ -82,36 +76,36 @@ levels(Pending0, Theory, Rank, Ranks, Levels, Outcome) :-
 ranked(Ranks, Rank, Id) :-
     arg(Id, Ranks, Rank).
 
-sift([], _, _, [], []).
-sift([Ids-Troubles0|Pending0], Theory, Ranks, Tolerated0, Pending1) :-
-    lasting(Troubles0, Theory, Ranks, Troubles),
-    (   Troubles == []
+tolerated([], _, _, [], []).
+tolerated([Ids-Conflicts0|Pending0], Theory, Ranks, Tolerated0, Pending1) :-
+    lasting(Conflicts0, Theory, Ranks, Conflicts),
+    (   Conflicts == []
     ->  append(Ids, Tolerated, Tolerated0),
         Pending1 = Pending
     ;   Tolerated0 = Tolerated,
-        Pending1 = [Ids-Troubles|Pending]
+        Pending1 = [Ids-Conflicts|Pending]
     ),
-    sift(Pending0, Theory, Ranks, Tolerated, Pending).
+    tolerated(Pending0, Theory, Ranks, Tolerated, Pending).
 
 lasting([], _, _, []).
-lasting([trouble(Core, Part)|Rest], Theory, Ranks, Troubles) :-
+lasting([conflict(Core, Part)|Rest], Theory, Ranks, Conflicts) :-
     (   maplist(unranked(Ranks), Core)
-    ->  Troubles = [trouble(Core, Part)|Rest]
-    ;   trouble(Theory, Ranks, Part, Trouble)
-    ->  Troubles = [Trouble|Rest]
-    ;   lasting(Rest, Theory, Ranks, Troubles)
+    ->  Conflicts = [conflict(Core, Part)|Rest]
+    ;   open_conflict(Theory, Ranks, Part, Conflict)
+    ->  Conflicts = [Conflict|Rest]
+    ;   lasting(Rest, Theory, Ranks, Conflicts)
     ).
 
 %!  z_levels(+Theory, -Levels:list(ordset)) is det.
-%!  rank(+Theory, +Default, -Rank) is det.
+%!  rank(+Theory, +Default, -Rank) is semidet.
 %
-%   The most general level, of rank 0, comes first. Theory must be `ranked`.
+%   The most general level, of rank 0, comes first. Both fail until Theory is `ranked`.
 
-z_levels(theory(Store), Levels) :-
-    stored(Store, levels, Levels).
+z_levels(Theory, Levels) :-
+    cached(Theory, levels, Levels).
 
-rank(theory(Store), Default, Rank) :-
-    stored(Store, rank(Default), Rank).
+rank(Theory, Default, Rank) :-
+    cached(Theory, Default, Rank).
 
 %!  from_rank(+Theory, +Floor, +Default) is semidet.
 

@@ -1,14 +1,21 @@
 :- module(pdr_zero,
-          [ conditioned/4               % +Evidence, +Probe, -Possible, -Conditioned
+          [ choice/4,                   % +Theory, +Slice, +Solver, -Choice
+            conditioned/4               % +Evidence, +Probe, -Possible, -Conditioned
           ]).
 :- use_module(library(apply)).
 :- use_module('../base/formula').
+:- use_module(one, [choice/4 as every_default]).
 
 /** <module> 0-entailment
 
 0-entailment conditions on certain evidence E. It is 1-entailment with E moved
 into every condition of the question, in the models where Pr(E) is positive.
 */
+
+%!  choice(+Theory, +Slice, +Solver, -Choice) is det.
+
+choice(Theory, Slice, Solver, Choice) :-
+    every_default(Theory, Slice, Solver, Choice).
 
 %!  conditioned(+Evidence, +Probe, -Possible, -Conditioned) is semidet.
 %

@@ -1,112 +1,98 @@
 :- module(pdr_theory,
-          [ source_theory/2,            % +Source, -Theory
-            checked_theory/2,           % +Facts, -Theory
+          [ new_theory/2,               % -Theory, :Fill
+            constraint_theory/2,        % +Facts, -Theory
+            with_theory/3,              % +Facts, -Theory, :Goal
+            add_declarations/2,         % +Theory, +Facts
+            add_constraints/2,          % +Theory, +Facts
+            add_network/4,              % +Theory, +Facts, +Atoms, :Deferred
             free_theory/1,              % +Theory
-            is_network/1,               % +Theory
-            must_be_default_theory/1,   % +Theory
-            theory_size/2,              % +Theory, -FactCount
+            is_theory/1,                % @Term
+            theory_kind/2,              % +Theory, -Kind
+            theory_declarations/2,      % +Theory, -Declarations
+            theory_size/3,              % +Theory, -AtomCount, -FactCount
             theory_facts/2,             % +Theory, -Facts
             theory_queries/2,           % +Theory, -Facts
-            theory_fact/3,              % +Theory, +Id, -Fact
+            theory_fact/3,              % +Theory, ?Id, -Fact
+            theory_item/3,              % +Theory, +Id, -Item
             theory_constraint/3,        % +Theory, +Id, -Constraint
             theory_defaults/2,          % +Theory, -Ids
             is_default/2,               % +Theory, +Id
+            default_id/3,               % +Theory, +Checked, -Id
             default_antecedent/3,       % +Theory, +Id, -Antecedent
             default_number/3,           % +Theory, +Id, -Number
             theory_propositions/2,      % +Theory, -Propositions
+            proposition_atom/3,         % +Theory, +Proposition, -Atom
             atom_proposition/4,         % +Theory, +Unknown, +Atom, -Proposition
             theory_formulas/4           % +Theory, +Checked, -Formulas, -Unknown
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../language/facts').
-:- use_module('../language/mistakes').
-:- use_module('../search/slice').
-:- use_module('../search/solver').
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
-:- use_module(numbering).
 :- use_module('../base/store').
-:- autoload('../network/building', [add_bif/2, add_rows/2, bif_fact/3]).
+:- use_module('../language/propositions').
+:- use_module(cache).
+:- use_module(numbering).
 
-/** <module> A theory: its facts, numbered and indexed
+/** <module> A theory: its facts and their propositions, numbered
 
-A theory is `theory(Store)`, and never changes. A fact's Id is its position.
+A theory is opaque outside this folder, and never changes once it is made. A
+fact's Id is its position. A fact that constrains the models is also an item:
+`item(Id, Kind, Constraint)`, where Kind is `strict` or `default`.
 */
 
-%!  source_theory(+Source, -Theory) is det.
-%
-%   Source is as in source_facts/3.
+:- meta_predicate
+    new_theory(-, 0),
+    with_theory(+, -, 0),
+    add_network(+, +, +, :).
 
-source_theory(Source, theory(Store)) :-
+%!  new_theory(-Theory, :Fill) is det.
+%
+%   Fill makes the declarations of the empty Theory, then calls add_constraints/2 or add_network/4.
+
+new_theory(theory(Store), Fill) :-
     new_store(Store),
-    catch(add_source(Source, Store), Error, ( free_store(Store), throw(Error) )).
+    catch(Fill, Error, ( free_theory(theory(Store)), throw(Error) )).
 
-add_source(file(Path), Store) :-
-    downcase_atom(Path, Name),
-    member(Extension, ['.bif', '.bif.gz']),
-    sub_atom(Name, _, _, 0, Extension),
-    !,
-    add_bif(Store, Path).
-add_source(Source, Store) :-
-    source_facts(Source, Store, Facts),
-    (   memberchk(fact(cpt(_), _), Facts)
-    ->  add_rows(Store, Facts)
-    ;   add_facts(Store, Facts)
-    ).
-
-%!  checked_theory(+Facts, -Theory) is det.
+%!  constraint_theory(+Facts, -Theory) is det.
+%!  with_theory(+Facts, -Theory, :Goal) is semidet.
 %
-%   Theory holds Facts, which were taken from another theory.
+%   Theory has the strict facts and defaults among the checked Facts as its items.
+%   with_theory/3 runs Goal once, and frees Theory.
 
-checked_theory(Facts, theory(Store)) :-
-    new_store(Store),
-    add_facts(Store, Facts).
+constraint_theory(Facts, Theory) :-
+    new_theory(Theory, ( add_declarations(Theory, Facts), add_constraints(Theory, Facts) )).
 
-%!  free_theory(+Theory) is det.
+with_theory(Facts, Theory, Goal) :-
+    constraint_theory(Facts, Theory),
+    call_cleanup(once(Goal), free_theory(Theory)).
+
+%!  add_declarations(+Theory, +Facts) is det.
 %
-%   Gives back the memory of Theory at once. It must not be used again.
+%   For Facts that were checked in another theory.
 
-free_theory(theory(Store)) :-
-    free_problems(Store),
-    forall(stored(Store, network, Network), free_object(Network)),
-    free_store(Store).
+add_declarations(theory(Store), Facts) :-
+    forall(member(fact(variable(Name, Values), _), Facts), declare_variable(Name, Values, Store)),
+    forall(member(fact(case(Name, Belief), _), Facts), store(Store, case(Name), Belief)).
 
-%!  is_network(+Theory) is semidet.
-%!  must_be_default_theory(+Theory) is det.
+%!  add_constraints(+Theory, +Facts) is det.
 
-is_network(theory(Store)) :-
-    stored(Store, network, _).
-
-must_be_default_theory(Theory) :-
-    (   is_network(Theory)
-    ->  mistake(said("a network has no defaults, so it has no z-partition and no priorities",
-                     "ask for its marginals, or draw it with pdr graph"), none)
-    ;   true
-    ).
-
-add_facts(Store, Facts) :-
+add_constraints(theory(Store), Facts) :-
     Counts = counts(0, 0),
-    items(Facts, 1, Store, Counts, Items),
+    foldl(add_item(Store, Counts), Facts, 1-Defaults, _-[]),
     Counts = counts(AtomCount, _),
-    length(Facts, FactCount),
-    findall(Id, member(item(Id, default, _), Items), Defaults),
     store(Store, defaults, Defaults),
-    findall(Fact, ( member(Fact, Facts), Fact = fact(query(_, _, _), _) ), Queries),
-    store(Store, queries, Queries),
-    index_items(Store, AtomCount, FactCount, Items).
+    add_facts(Store, defaults, Facts, AtomCount, 0).
 
-items([], _, _, _, []).
-items([Fact|Facts], Id, Store, Counts, Items0) :-
-    store(Store, fact(Id), Fact),
-    Fact = fact(Body, _),
+add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
+    checkpoint,
     (   body_item(Body, Id, Store, Counts, Item)
-    ->  Items0 = [Item|Items]
-    ;   Items0 = Items
+    ->  store(Store, Id, Item),
+        ( Item = item(_, default, _) -> Defaults0 = [Id|Defaults] ; Defaults0 = Defaults )
+    ;   Defaults0 = Defaults
     ),
-    Next is Id + 1,
-    items(Facts, Next, Store, Counts, Items).
+    Next is Id + 1.
 
 body_item(strict(Checked), Id, Store, Counts, item(Id, strict, Constraint)) :-
     numbered(Checked, theory_atom(Store, Counts), Constraint).
@@ -126,46 +112,118 @@ theory_atom(Store, Counts, Proposition, Atom) :-
     (   stored(Store, atom(Proposition), Known)
     ->  Atom = Known
     ;   counted(1, Counts, Atom),
-        store(Store, atom(Proposition), Atom),
-        store(Store, proposition(Atom), Proposition)
+        add_atom(Store, Proposition-Atom)
     ).
+
+add_atom(Store, Proposition-Atom) :-
+    store(Store, atom(Proposition), Atom),
+    store(Store, proposition(Atom), Proposition).
 
 counted(Which, Counts, Count) :-
     arg(Which, Counts, Before),
     Count is Before + 1,
     nb_setarg(Which, Counts, Count).
 
-%!  theory_size(+Theory, -FactCount) is det.
+%!  add_network(+Theory, +Facts, +Atoms:pairs, :Deferred) is det.
+%
+%   None of Facts is an item. Atoms pair the propositions with rising numbers, which may
+%   have gaps. Deferred is `Count-Goal`: Count more facts, which call(Goal, Theory, More)
+%   makes if one of them is ever asked for.
 
-theory_size(theory(Store), Count) :-
-    stored(Store, size, size(_, Count)).
+add_network(theory(Store), Facts, Atoms, Module:(Count-Goal)) :-
+    maplist(add_atom(Store), Atoms),
+    last([_-0|Atoms], _-AtomCount),
+    store(Store, defaults, []),
+    store(Store, deferred, Count-(Module:Goal)),
+    add_facts(Store, network, Facts, AtomCount, Count).
+
+add_facts(Store, Kind, Facts, AtomCount, DeferredCount) :-
+    foldl(add_fact(Store), Facts, 0, Count),
+    FactCount is Count + DeferredCount,
+    include(subsumes_term(fact(query(_, _, _), _)), Facts, Queries),
+    store(Store, queries, Queries),
+    store(Store, size, size(AtomCount, FactCount)),
+    store(Store, kind, Kind).
+
+add_fact(Store, Fact, Before, Id) :-
+    Id is Before + 1,
+    store(Store, fact(Id), Fact).
+
+%!  free_theory(+Theory) is det.
+%
+%   Gives back the memory of Theory at once. It must not be used again.
+
+free_theory(theory(Store)) :-
+    free_resources(theory(Store)),
+    free_store(Store).
+
+%!  is_theory(@Term) is semidet.
+
+is_theory(Term) :-
+    subsumes_term(theory(_), Term),
+    arg(1, Term, Store),
+    is_trie(Store).
+
+%!  theory_kind(+Theory, -Kind) is det.
+%
+%   Kind is `defaults` or `network`.
+
+theory_kind(theory(Store), Kind) :-
+    stored(Store, kind, Kind).
+
+%!  theory_declarations(+Theory, -Declarations) is det.
+%
+%   Declarations are the variables and cases, in the form that the language modules fill and read.
+
+theory_declarations(theory(Store), Store).
+
+%!  theory_size(+Theory, -AtomCount, -FactCount) is det.
+
+theory_size(theory(Store), AtomCount, FactCount) :-
+    stored(Store, size, size(AtomCount, FactCount)).
 
 %!  theory_facts(+Theory, -Facts) is det.
-
-theory_facts(theory(Store), Facts) :-
-    stored(Store, size, size(_, Count)),
-    findall(Fact, ( between(1, Count, Id), theory_fact(theory(Store), Id, Fact) ), Facts).
-
 %!  theory_queries(+Theory, -Facts) is det.
+
+theory_facts(Theory, Facts) :-
+    findall(Fact, theory_fact(Theory, _, Fact), Facts).
 
 theory_queries(theory(Store), Facts) :-
     stored(Store, queries, Facts).
 
 %!  theory_fact(+Theory, +Id, -Fact) is det.
+%!  theory_fact(+Theory, -Id, -Fact) is nondet.
 
+theory_fact(Theory, Id, Fact) :-
+    var(Id),
+    !,
+    theory_size(Theory, _, Count),
+    between(1, Count, Id),
+    theory_fact(Theory, Id, Fact).
 theory_fact(theory(Store), Id, Fact) :-
-    (   stored(Store, fact(Id), Fact)
-    *-> true
-    ;   stored(Store, bif, _),
-        bif_fact(Store, Id, Fact)
+    (   stored(Store, fact(Id), Found)
+    ->  Fact = Found
+    ;   add_deferred(theory(Store)),
+        stored(Store, fact(Id), Fact)
     ).
 
+add_deferred(theory(Store)) :-
+    stored(Store, deferred, Count-Goal),
+    call(Goal, theory(Store), Facts),
+    theory_size(theory(Store), _, Last),
+    findall(fact(Id)-Fact, ( nth1(N, Facts, Fact), Id is Last - Count + N ), Pairs),
+    store_shared(Store, Pairs).
+
+%!  theory_item(+Theory, +Id, -Item) is semidet.
 %!  theory_constraint(+Theory, +Id, -Constraint) is semidet.
 %
-%   Fails for a fact that constrains nothing, such as a query or a repeated default.
+%   Both fail for a fact that constrains nothing, such as a query or a repeated default.
 
-theory_constraint(theory(Store), Id, Constraint) :-
-    stored(Store, Id, item(_, _, Constraint)).
+theory_item(theory(Store), Id, Item) :-
+    stored(Store, Id, Item).
+
+theory_constraint(Theory, Id, Constraint) :-
+    theory_item(Theory, Id, item(_, _, Constraint)).
 
 %!  theory_defaults(+Theory, -Ids:ordset) is det.
 
@@ -176,6 +234,13 @@ theory_defaults(theory(Store), Ids) :-
 
 is_default(Theory, Id) :-
     default_number(Theory, Id, _).
+
+%!  default_id(+Theory, +Checked, -Id) is semidet.
+%
+%   Id is the first default that is the Checked constraint.
+
+default_id(theory(Store), Checked, Id) :-
+    stored(Store, written(Checked), Id).
 
 %!  default_antecedent(+Theory, +Id, -Antecedent) is semidet.
 %!  default_number(+Theory, +Id, -Number) is semidet.
@@ -195,6 +260,11 @@ default_number(theory(Store), Id, Number) :-
 theory_propositions(theory(Store), Propositions) :-
     stored(Store, size, size(Count, _)),
     findall(Name, ( between(1, Count, Atom), stored(Store, proposition(Atom), Name) ), Propositions).
+
+%!  proposition_atom(+Theory, +Proposition, -Atom) is semidet.
+
+proposition_atom(theory(Store), Proposition, Atom) :-
+    stored(Store, atom(Proposition), Atom).
 
 %!  atom_proposition(+Theory, +Unknown, +Atom, -Proposition) is det.
 %

@@ -1,4 +1,6 @@
-:- module(pdr_repl_goals, []).
+:- module(pdr_repl_goals,
+          [ goal/6                      % +Theory, +Under, +Limit, +Text, +Listener, -Exhausted
+          ]).
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../base/bridge').
@@ -17,15 +19,17 @@ A goal is read as a theory is, so its decimals are exact and `L >= 0.9` holds
 where L is nine tenths.
 */
 
-:- multifile pdr_python:handle/3, user:message_hook/3.
+:- multifile user:message_hook/3.
 
 % A goal that ended the process would take unsaved facts with it.
 :- at_halt(( nb_current(pdr_repl_listener, _) -> cancel_halt('use :quit to leave') ; true )).
 
+%!  goal(+Theory, +Under, +Limit, +Text, +Listener, -Exhausted) is det.
+%
 %   Listener is a Python object. Its solution(Bindings, IsLast) says whether to go on, and its note(Text) takes the
 %   library's warnings. The reply says whether the goal ran out of solutions.
 
-pdr_python:handle(goal, [Theory, Under, Limit, Text, Listener], @(Exhausted)) :-
+goal(Theory, Under, Limit, Text, Listener, @(Exhausted)) :-
     (   text_clauses(Text, goal, [clause(Goal, Names, _)])
     ->  true
     ;   mistake(said("there is no goal after ?-", none))

@@ -1,4 +1,5 @@
 :- module(pdr_repl_scope, []).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../../../pdr', []).
 :- use_module('../../language/printer', [fact_term/2]).
@@ -14,17 +15,24 @@ theory, to be looked up, it inherits from this module.
 
 :- add_import_module(pdr_toplevel, pdr_repl_scope, start).
 
-term_expansion(with_options(Name/Arity), (pdr_toplevel:Head :- defaults(Given, Options), pdr:Call)) :-
-    Fixed is Arity - 1,
-    length(Arguments, Fixed),
-    applied(Name, Arguments, [Given], Head),
-    applied(Name, Arguments, [Options], Call).
-term_expansion(options_optional(Name/Arity), [(pdr_toplevel:Short :- pdr_toplevel:Long), Clause]) :-
-    Fixed is Arity - 1,
-    length(Arguments, Fixed),
-    applied(Name, Arguments, [], Short),
-    applied(Name, Arguments, [[]], Long),
-    term_expansion(with_options(Name/Arity), Clause).
+% A predicate that takes options has them last, in the longest of its forms.
+term_expansion(library_predicates, Clauses) :-
+    module_property(pdr, exports(Exports)),
+    maplist(own_clause(Exports), Exports, Clauses).
+
+own_clause(Exports, Name/Arity, (pdr_toplevel:Head :- Body)) :-
+    functor(Head, Name, Arity),
+    Head =.. [_|Arguments],
+    Longer is Arity + 1,
+    (   \+ predicate_property(pdr:Head, transparent)
+    ->  Body = pdr:Head
+    ;   memberchk(Name/Longer, Exports)
+    ->  applied(Name, Arguments, [[]], Long),
+        Body = pdr_toplevel:Long
+    ;   once(append(Fixed, [Given], Arguments)),
+        applied(Name, Fixed, [Options], Call),
+        Body = ( defaults(Given, Options), pdr:Call )
+    ).
 
 applied(Name, Arguments, Last, Term) :-
     append(Arguments, Last, All),
@@ -39,18 +47,7 @@ defaults(Given, Options) :-
     ;   Options = Given
     ).
 
-options_optional(tight/4).
-options_optional(entails/3).
-options_optional(verdict/4).
-options_optional(why/4).
-options_optional(marginals/3).
-options_optional(z_partition/2).
-options_optional(consistent/1).
-with_options(tolerated/3).
-with_options(admissible_ordering/2).
-
-pdr_toplevel:load_theory(File, Theory) :- pdr:load_theory(File, Theory).
-pdr_toplevel:facts_theory(Facts, Theory) :- pdr:facts_theory(Facts, Theory).
+library_predicates.
 
 strict(Conditional, Bounds) :- held(strict(Conditional, Bounds)).
 default(Conditional, Bounds) :- held(default(Conditional, Bounds)).

@@ -1,0 +1,32 @@
+:- module(pdr_loading,
+          [ source_theory/2             % +Source, -Theory
+          ]).
+:- use_module(library(lists)).
+:- use_module('../base/bridge').
+:- use_module('../language/facts').
+:- use_module('../theory/theory').
+:- autoload('../network/building', [add_network_file/2, add_rows/2]).
+
+/** <module> From a source of facts to the right kind of theory */
+
+%!  source_theory(+Source, -Theory) is det.
+%
+%   Source is as in source_facts/3.
+
+source_theory(Source, Theory) :-
+    new_theory(Theory, add_source(Source, Theory)).
+
+add_source(file(Path), Theory) :-
+    python('pdr_lp.formats':is_network(Path), @(true)),
+    !,
+    add_network_file(Theory, Path).
+add_source(Source, Theory) :-
+    (   Source = checked(Facts)
+    ->  add_declarations(Theory, Facts)
+    ;   theory_declarations(Theory, Declarations),
+        source_facts(Source, Declarations, Facts)
+    ),
+    (   memberchk(fact(cpt(_), _), Facts)
+    ->  add_rows(Theory, Facts)
+    ;   add_constraints(Theory, Facts)
+    ).

@@ -1,0 +1,125 @@
+:- module(pdr_defaults,
+          [ consistent/3,               % +Theory, +Options, -Truth
+            z_partition/3,              % +Theory, +Options, -Levels
+            conflicts/3,                % +Theory, +Options, -Conflicts
+            priorities/3,               % +Theory, +Options, -Pairs
+            tolerated/5,                % +Theory, +Default, +Defaults, +Options, -Truth
+            admissible/4,               % +Theory, +Pairs, +Options, -Truth
+            orderings/3                 % +Theory, +Options, -Pairs
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(error)).
+:- use_module(library(lists)).
+:- use_module(library(solution_sequences)).
+:- autoload(library(ugraphs), [transitive_closure/2, vertices_edges_to_ugraph/3]).
+:- use_module('../../language/mistakes').
+:- use_module('../../language/syntax').
+:- use_module('../../search/conflict').
+:- use_module('../../semantics/consistency').
+:- use_module('../../semantics/priority').
+:- use_module('../../semantics/tolerance').
+:- use_module('../../semantics/z_partition').
+:- use_module('../../theory/theory').
+:- autoload('../../reasons/structure', [conflict_sets/2, sure_priorities/2]).
+
+/** <module> Questions about the defaults themselves */
+
+:- meta_predicate truth(0, -).
+
+%!  consistent(+Theory, +Options, -Truth) is det.
+
+consistent(Theory, _, Truth) :-
+    truth(is_consistent(Theory), Truth).
+
+%!  z_partition(+Theory, +Options, -Levels) is det.
+
+z_partition(Theory, _, Levels) :-
+    must_be_ranked(Theory),
+    z_levels(Theory, Ids),
+    maplist(facts, Ids, Levels).
+
+%!  conflicts(+Theory, +Options, -Conflicts:pairs) is det.
+%!  priorities(+Theory, +Options, -Pairs) is det.
+%
+%   As conflict_sets/2 and sure_priorities/2.
+
+conflicts(Theory, _, Conflicts) :-
+    must_be_ranked(Theory),
+    conflict_sets(Theory, Sets),
+    findall(Above-Below, ( member(Defaults-Members, Sets), facts(Defaults, Above), facts(Members, Below) ), Conflicts).
+
+priorities(Theory, _, Pairs) :-
+    must_be_ranked(Theory),
+    sure_priorities(Theory, Ids),
+    findall(fact(Low)-fact(High), member(Low-High, Ids), Pairs).
+
+%!  tolerated(+Theory, +Default, +Defaults, +Options, -Truth) is det.
+
+tolerated(Theory, Default, Defaults, _, Truth) :-
+    must_have_defaults(Theory),
+    must_be(list, Defaults),
+    maplist(checked_default(Theory), [Default|Defaults], Constraints),
+    findall(fact(default(Constraint), none), member(Constraint, Constraints), Given),
+    findall(Fact, ( theory_fact(Theory, _, Fact), Fact \= fact(default(_), _) ), Others),
+    append(Given, Others, Facts),
+    with_theory(Facts, Smaller, truth(( \+ modelless_part(Smaller, _), tolerates(Smaller, any_default, 1) ), Truth)).
+
+%!  admissible(+Theory, +Pairs, +Options, -Truth) is det.
+%!  orderings(+Theory, +Options, -Pairs) is multi.
+
+admissible(Theory, Pairs, _, Truth) :-
+    must_be_ranked(Theory),
+    must_be(list(pair), Pairs),
+    maplist(edge(Theory), Pairs, Edges),
+    vertices_edges_to_ugraph([], Edges, Graph),
+    transitive_closure(Graph, Below),
+    truth(admissible(Theory, Below), Truth).
+
+orderings(Theory, _, Pairs) :-
+    must_be_ranked(Theory),
+    theory_defaults(Theory, Defaults),
+    distinct(Below, admissible_below(Theory, Defaults, Defaults, any_ordering, Below)),
+    findall(fact(Low)-fact(High), ( member(High-Lows, Below), member(Low, Lows) ), Pairs).
+
+any_ordering(_).
+
+edge(Theory, Low-High, HighId-LowId) :-
+    maplist(written_default(Theory), [Low, High], [LowId, HighId]).
+
+written_default(Theory, Term, Id) :-
+    checked_default(Theory, Term, Constraint),
+    (   default_id(Theory, Constraint, Id)
+    ->  true
+    ;   existence_error(default, Term)
+    ).
+
+checked_default(Theory, Term, Constraint) :-
+    must_be(nonvar, Term),
+    (   (   Term = default(Conditional, Bounds)
+        ;   Term = default(Conditional),
+            Bounds = 1
+        )
+    ->  theory_declarations(Theory, Declarations),
+        checked_constraint(Conditional, Bounds, Declarations, Constraint)
+    ;   type_error(default, Term)
+    ).
+
+must_be_ranked(Theory) :-
+    must_have_defaults(Theory),
+    must_be_consistent(Theory).
+
+must_have_defaults(Theory) :-
+    (   theory_kind(Theory, network)
+    ->  mistake(said("a network has no defaults, so it has no z-partition and no priorities",
+                     "ask for its marginals, or draw it with pdr graph"))
+    ;   true
+    ).
+
+facts(Ids, Facts) :-
+    findall(fact(Id), member(Id, Ids), Facts).
+
+truth(Goal, @(Truth)) :-
+    (   Goal
+    ->  Truth = true
+    ;   Truth = false
+    ).
