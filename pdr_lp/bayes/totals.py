@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
-NEGLIGIBLE = 5e-7  # What single precision leaves of a total.
+NEGLIGIBLE = 2e-6  # What single precision, written to six digits, leaves of a total.
 _MOST = 0.01 + 1e-12  # Three times 0.33 passes.
 _FEWEST_DIGITS = 2  # 0.9 beside 0.05 stands for 0.90.
 
