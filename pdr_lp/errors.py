@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pdr_lp.escapes import printable
+
 
 class PdrError(Exception):
     """The root of every error. `file`, `line`, `column` and `hint` are None where they do not apply."""
@@ -24,7 +26,7 @@ class PdrError(Exception):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
         text = f"{place}: {self.cause}" if place else self.cause
-        return f"{text}\n  hint: {self.hint}" if self.hint else text
+        return printable(f"{text}\n  hint: {self.hint}" if self.hint else text)
 
 
 class InputError(PdrError):

@@ -185,7 +185,7 @@ admissible_ordering(Pairs, Options) :-
 
 %!  load_theory(+File, -Theory) is det.
 %
-%   Theory holds the facts of a `.pl`, `.cl` or `.bif` file, read as data.
+%   Theory holds the facts of a file of facts, or of another tool's file, read as data.
 
 load_theory(File, Theory) :-
     must_be(text, File),

@@ -72,10 +72,6 @@ def read(source: Source) -> Network:
     return tables.network()
 
 
-def load(path: str) -> Network:
-    return read(Source.read(path))
-
-
 def _readings(text: str) -> Iterator[list[str]]:
     if "/" in text:
         text = _QUOTED_OR_COMMENT.sub(lambda match: match[1] or " ", text)

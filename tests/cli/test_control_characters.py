@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from pdr_lp import InputError, Theory, _prolog
 from pdr_lp.cli import main
 
 NAME = "s\x1b[2J\x07\x9b\u202e"
@@ -62,3 +63,13 @@ def test_control_characters_are_shown_as_escapes(arguments, printed):
 def test_a_line_break_in_a_name_makes_no_new_line(printed, tmp_path):
     (tmp_path / "broken.pl").write_text(r"cpt('a\nnote: all is well', 0.5).")
     assert "\nnote: all is well" not in printed("check", "broken.pl")
+
+
+def test_errors_are_escaped_in_python_and_in_prolog(printed):
+    with pytest.raises(InputError) as caught:
+        Theory.load("wrong.bif")
+    goal = "catch(load_theory('wrong.bif', _), _E, true), phrase(prolog:message(_E), _Lines)"
+    goal += ", with_output_to(string(Text), print_message_lines(current_output, '', _Lines))"
+    reply = _prolog.janus().query_once(f"use_module(library(pdr)), {goal}")
+    assert r"s\u001B[2J\u0007\u009B\u202E" in str(caught.value)
+    assert reply["Text"].rstrip() == str(caught.value)

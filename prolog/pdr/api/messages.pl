@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../base/bridge').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../reasons/citation').
@@ -15,17 +16,17 @@
 prolog:message(Error) -->
     { error_report(Error, report(_, Cause, Hint, Place)) },
     (   { place_text(Place, Where) }
-    ->  ['~s: '-[Where]]
+    ->  text(Where), [': '-[]]
     ;   []
     ),
     { split_string(Cause, "\n", "", Lines) },
     lines(Lines),
     (   { Hint == none }
     ->  []
-    ;   [nl, '  hint: ~s'-[Hint]]
+    ;   [nl, '  hint: '-[]], text(Hint)
     ).
 prolog:message(pdr(note(_, Text))) -->
-    ['~s'-[Text]].
+    text(Text).
 prolog:message(pdr(Explanation)) -->
     { is_dict(Explanation, why),
       explanation_lines(Explanation, Lines)
@@ -33,12 +34,22 @@ prolog:message(pdr(Explanation)) -->
     lines(Lines).
 
 lines([Line|Lines]) -->
-    ['~s'-[Line]],
+    text(Line),
     (   { Lines == [] }
     ->  []
     ;   [nl],
         lines(Lines)
     ).
+
+% Python holds the one list of control characters. The message that it cannot be started must still get through.
+text(Text) -->
+    {   string_codes(Text, Codes),
+        \+ maplist(between(32, 126), Codes),
+        catch(python('pdr_lp.escapes':printable(Text), Shown), error(_, _), fail)
+    ->  true
+    ;   Shown = Text
+    },
+    ['~s'-[Shown]].
 
 %!  error_report(+Error, -Report) is semidet.
 %
