@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import atexit
+import locale
+import os
 import re
+import sys
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -40,7 +45,8 @@ def janus() -> Any:
 def _start() -> Any:
     advice = "install SWI-Prolog 9.1.12 or later, then run `pip install --force-reinstall --no-cache-dir janus-swi`"
     try:
-        module = import_module("janus_swi")
+        with _utf8_file_names():
+            module = import_module("janus_swi")
     except (ImportError, RuntimeError) as failure:
         raise errors.PdrError(f"SWI-Prolog cannot be started ({failure}): {advice}") from None
     if module.query_once("current_prolog_flag(version, Version)")["Version"] < _OLDEST_PROLOG:
@@ -49,6 +55,20 @@ def _start() -> Any:
     # A handle that lives until Python shuts down would be released through a janus that is already gone.
     atexit.register(delattr, module.Term, "__del__")
     return module
+
+
+@contextmanager
+def _utf8_file_names() -> Iterator[None]:
+    """Prolog spells file names by the locale that it starts in, and C has only ASCII. Python uses UTF-8 there."""
+    before = os.environ.get("LC_ALL")
+    if not before or sys.getfilesystemencoding() != "utf-8" or locale.setlocale(locale.LC_CTYPE) != "C":
+        yield
+        return
+    os.environ["LC_ALL"] = "C.UTF-8"
+    try:
+        yield
+    finally:
+        os.environ["LC_ALL"] = before
 
 
 def semantics_names() -> list[str]:

@@ -27,14 +27,16 @@ def save(document: Document, theory: Theory, path: str, force: bool) -> list[str
     notes: list[str] = []
     text = _text(document, theory, path, own, notes)
     try:
-        data = text.encode(document.disk.encoding if document.disk else "utf-8")
+        data, recoded = text.encode(document.disk.encoding if document.disk else "utf-8"), False
     except UnicodeEncodeError:
-        data = text.encode()
+        data, recoded = text.encode(), True
         notes.append("the file is now in UTF-8, since its old encoding lacks some of the characters")
     present = target.read_bytes() if target.exists() else b""
-    if present not in (b"", data) and not (own and document.disk and present == document.disk.data):
-        if not force:
-            raise _occupied(path, own)
+    is_anothers = present not in (b"", data) and not (own and document.disk and present == document.disk.data)
+    if is_anothers and not force:
+        raise _occupied(path, own)
+    # The old encoding may have been a wrong guess, which only the old bytes can put right.
+    if is_anothers or (own and recoded):
         notes.append(f"what the file held is now in {_set_aside(path, present)}")
     with atomically(path) as file:
         file.write(data)

@@ -127,3 +127,11 @@ def test_a_terminated_process_leaves_no_draft(tmp_path):
     script = "import os, pdr_lp.files\nwith pdr_lp.files.atomically('out'): os.kill(os.getpid(), 15); input()"
     assert run(sys.executable, "-c", script, cwd=tmp_path, input="").returncode == -signal.SIGTERM
     assert not [*tmp_path.iterdir()]
+
+
+def test_names_outside_ascii_work_in_the_c_locale(tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    (folder := tmp_path / "données").mkdir()
+    (folder / "règles.pl").write_text(":- include('pièce').", "utf-8")
+    (folder / "pièce.pl").write_text("default(open, 0.9).", "utf-8")
+    assert pdr("ask", folder / "règles.pl", "open", cwd=folder).stdout == "open under ce: [0.9, 0.9]\n"

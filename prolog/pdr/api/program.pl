@@ -26,7 +26,12 @@ run_program(Program, Goals, Arguments, Status) :-
     ->  Status = 0
     ;   Status = 1
     ),
-    flush_output(user_output).
+    catch(flush_output(user_output), error(io_error(write, _), context(_, Reason)), unwritable(Reason)).
+
+unwritable(Reason) :-
+    string_lower(Reason, Lower),
+    string_concat("cannot write the output: ", Lower, Cause),
+    mistake(said(Cause, none)).
 
 goal([], Goal) :-
     findall(Main, system:'$init_goal'(when(main), Main, _), Mains),
