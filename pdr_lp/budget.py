@@ -54,12 +54,21 @@ def checked_limit(seconds: object) -> float:
 
 
 @contextmanager
-def limit(seconds: object) -> Iterator[None]:
-    """Stop the work in this block, in Python or in Prolog, after `seconds`. An outer limit still holds."""
-    push_limit(checked_limit(seconds))
+def limit(seconds: object) -> Iterator[Callable[[], None]]:
+    """Stop the work in this block, in Python or in Prolog, after `seconds`. An outer limit still holds.
+
+    The function that it yields starts the clock again.
+    """
+    allowed = checked_limit(seconds)
+
+    def restart() -> None:
+        pop_limit()
+        push_limit(allowed)
+
+    push_limit(allowed)
     try:
         check_limits()
-        yield
+        yield restart
     finally:
         pop_limit()
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
 from pdr_lp.floats import float_allowance
+from pdr_lp.rounding import bound_texts
 
 Verdict = Literal["yes", "no", "unknown", "impossible"]
 Number = int | float | Fraction | Decimal | str
@@ -74,8 +75,11 @@ class Answer:
     upper: Fraction | float | None = None
     empty: Literal["impossible_evidence", "impossible_condition"] | None = None
     verdict: Verdict | None = None
-    rounded: tuple[str, str] | None = field(default=None, repr=False)
-    """The bounds to six significant digits: outward if they are exact, and to the nearest if they are floats."""
+
+    @property
+    def rounded(self) -> tuple[str, str] | None:
+        """The bounds to six significant digits: outward if they are exact, and to the nearest if they are floats."""
+        return None if self.lower is None or self.upper is None else bound_texts(self.lower, self.upper)
 
     def at_least(self, bound: Number) -> bool:
         """Whether the whole interval is at or above `bound`, taken as written. False if there is no interval."""

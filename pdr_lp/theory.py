@@ -256,10 +256,9 @@ def _facts(records: list[dict[str, Any]]) -> list[Fact]:
 
 
 def _answer(**fields: Any) -> Answer:
-    if "rounded" in fields:
-        fields["rounded"] = tuple(fields["rounded"])
-        if not isinstance(fields["lower"], float):
-            fields["lower"], fields["upper"] = Fraction(fields["lower"]), Fraction(fields["upper"])
+    for side in ("lower", "upper"):
+        if isinstance(fields.get(side), int):
+            fields[side] = Fraction(fields[side])
     return Answer(**fields)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from pdr_lp import Fact, InputError
+from pdr_lp import Fact, InputError, budget
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import counted, size_line
 
@@ -31,7 +31,12 @@ def path_of(argument: Part) -> str:
 def load(session: Session, argument: Part) -> None:
     if not path_of(argument):
         raise Slip("which file?", argument, "write its name, as in :load examples/penguins.pl")
-    _replace(session, State(Document.read(session.existing(path_of(argument)))), "Load")
+    _replace(session, _read(session, session.existing(path_of(argument))), "Load")
+
+
+def _read(session: Session, path: str) -> State:
+    with budget.limit(session.time_limit):
+        return State(Document.read(path))
 
 
 def start_with(session: Session, path: str) -> None:
@@ -45,7 +50,7 @@ def reload(session: Session, argument: Part) -> None:
         raise Slip(":reload takes nothing, or the word keep", option)
     if old.path is None:
         raise InputError("no file is loaded", hint="use :load FILE")
-    state = State(Document.read(old.path))
+    state = _read(session, old.path)
     if not option.text:
         _replace(session, state, "Reload")
         return

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import click
 
-from pdr_lp import Answer, Explanation, InputError, Query, Theory
+from pdr_lp import Answer, Explanation, InputError, Query, Theory, budget
 from pdr_lp.cli import options
 from pdr_lp.frontend.evidence import joined
 from pdr_lp.frontend.printing import echo
@@ -47,20 +47,35 @@ def command(
         raise click.UsageError("--queries goes with neither QUERY nor --given")
     if marginals and (query is not None or queries is not None or why):
         raise click.UsageError("--marginals goes with none of QUERY, --queries and --why")
-    with status_line():
-        theory = Theory.load(file)
-    if marginals:
-        if not theory.propositions:
-            raise InputError("there is nothing to ask about: the theory has no propositions", file)
-        _print_marginals(theory, given or "true", under, as_json, time_limit)
-        return
+    with budget.limit(time_limit) as restart:
+        with status_line():
+            theory = Theory.load(file)
+        if marginals:
+            answers = _print_marginals(theory, file, given or "true", under, as_json)
+        else:
+            answers = _print_answers(theory, file, query, given, under, queries, why, as_json)
+        for _ in answers:
+            restart()
+
+
+def _print_answers(
+    theory: Theory,
+    file: str,
+    query: str | None,
+    given: str | None,
+    under: str | None,
+    queries: str | None,
+    why: bool,
+    as_json: bool,
+) -> Iterator[None]:
+    """Yields after each answer, as does `_print_marginals`."""
     classical = _conditionals(file, query, given, queries)
     said: set[str] = set()
     for each in classical or _asked(theory, file, query, given):
-        for semantics in _semantics(theory, each, under, time_limit):
+        for semantics in _semantics(theory, each, under):
             ask = theory.why if why else theory.ask
             with status_line(), _placed(each):
-                result = ask(each.query, each.given, semantics, time_limit)
+                result = ask(each.query, each.given, semantics)
             if classical:
                 result = _vacuously(result)
             echo(json.dumps(result.as_dict()) if as_json else f"{result}\n" if why else str(result))
@@ -68,6 +83,7 @@ def command(
                 if note not in said:
                     said.add(note)
                     echo(f"note: {note}", err=True)
+            yield
 
 
 @contextmanager
@@ -81,12 +97,15 @@ def _placed(query: Query) -> Iterator[None]:
         raise InputError(error.cause, query.file, query.line, hint=error.hint) from None
 
 
-def _print_marginals(theory: Theory, given: str, under: str | None, as_json: bool, time_limit: float | None) -> None:
-    for semantics in _semantics(theory, Query("true", given, None), under, time_limit):
+def _print_marginals(theory: Theory, file: str, given: str, under: str | None, as_json: bool) -> Iterator[None]:
+    if not theory.propositions:
+        raise InputError("there is nothing to ask about: the theory has no propositions", file)
+    for semantics in _semantics(theory, Query("true", given, None), under):
         with status_line():
-            answers = theory.marginals(given, semantics, time_limit)
+            answers = theory.marginals(given, semantics)
         for line in [json.dumps(each.as_dict()) for each in answers.values()] if as_json else marginal_lines(answers):
             echo(line)
+        yield
 
 
 def _conditionals(file: str, query: str | None, given: str | None, queries: str | None) -> list[Query]:
@@ -112,16 +131,16 @@ def _asked(theory: Theory, file: str, query: str | None, given: str | None) -> l
     return [replace(each, given=joined(each.given, given or "true")) for each in theory.queries]
 
 
-def _semantics(theory: Theory, query: Query, under: str | None, time_limit: float | None) -> Iterator[str | None]:
+def _semantics(theory: Theory, query: Query, under: str | None) -> Iterator[str | None]:
     if under != "all":
         yield under or query.under
         return
     with status_line():
-        names = theory.applicable(query.given, time_limit)
+        names = theory.applicable(query.given)
     yield from names
     if not theory.consistent():
         # It has had the answers that it can give. This raises the reason why there are no more.
-        theory.z_partition(time_limit)
+        theory.z_partition()
 
 
 def _answer(result: Answer | Explanation) -> Answer:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from pdr_lp import Theory
+from pdr_lp import Theory, budget
 from pdr_lp.cli import options
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
@@ -17,13 +17,14 @@ from pdr_lp.frontend.summary import network_lines, partition_lines, size_line
 @options.time_limit
 def command(file: str, everything: bool, time_limit: float | None) -> None:
     """Check that FILE is consistent, show its z-partition or its network, and point out suspicious facts."""
-    with status_line():
-        theory = Theory.load(file)
-        levels = [] if theory.network else theory.z_partition(time_limit)
-    echo(f"{file} is consistent: {size_line(theory)}")
-    for line in (*partition_lines(levels, everything), *network_lines(theory, everything)):
-        echo(line)
-    with status_line():
-        notes = theory.check(time_limit)
+    with budget.limit(time_limit):
+        with status_line():
+            theory = Theory.load(file)
+            levels = [] if theory.network else theory.z_partition()
+        echo(f"{file} is consistent: {size_line(theory)}")
+        for line in (*partition_lines(levels, everything), *network_lines(theory, everything)):
+            echo(line)
+        with status_line():
+            notes = theory.check()
     for note in notes:
         echo(f"note: {note}", err=True)

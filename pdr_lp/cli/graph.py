@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from pdr_lp import Theory
+from pdr_lp import Theory, budget
 from pdr_lp.cli import options
 from pdr_lp.frontend import graph
 from pdr_lp.frontend.printing import echo, echo_file
@@ -27,7 +27,7 @@ def command(
 
     DOT goes to standard output. SVG and PNG need Graphviz.
     """
-    with status_line():
+    with status_line(), budget.limit(time_limit):
         picture = graph.picture(Theory.load(file), given, focus, max_nodes, time_limit)
         if output is not None:
             graph.write(picture, output)

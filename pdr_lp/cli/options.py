@@ -7,11 +7,9 @@ from typing import Any
 
 import click
 
+from pdr_lp import _prolog
 from pdr_lp.frontend.evidence import joined
 from pdr_lp.text import checked_encoding
-
-# Help and completion need these without starting Prolog.
-_SEMANTICS = ("zero", "one", "z", "lex", "w", "ce", "bayes")
 
 # The reader reports a missing file as bad input, so click must not refuse it first as wrong usage.
 FILE = click.Path(readable=False)
@@ -21,7 +19,7 @@ time_limit = click.option(
     "--time-limit",
     type=click.FloatRange(min=0),
     metavar="SECONDS",
-    help="Give up, with status 3, on an answer that takes longer.",
+    help="Give up, with status 3, where loading and the first answer, or a later answer, take longer.",
 )
 encoding = click.option(
     "--encoding",
@@ -45,6 +43,6 @@ def given(help_text: str) -> Callable[[Any], Any]:
 def under(*others: str) -> Callable[[Any], Any]:
     return click.option(
         "--under",
-        type=click.Choice([*_SEMANTICS, *others], case_sensitive=False),
+        type=click.Choice([*_prolog.semantics_names(), *others], case_sensitive=False),
         help="The semantics. The default is ce, or bayes for a network.",
     )

@@ -42,13 +42,13 @@ class Shortcut:
             return {}
         table = np.array([*rows.values()])
         columns = np.flatnonzero((table != MISSING).any(axis=0)).tolist()
-        budget.set_limit(time_limit)
         try:
-            answers = [posteriors(self._network, psi, columns, table[:, columns], phi) for psi, phi in self._questions]
+            with budget.limit(time_limit):
+                answers = [
+                    posteriors(self._network, psi, columns, table[:, columns], phi) for psi, phi in self._questions
+                ]
         except (InputError, LimitExceeded):  # the ordinary way finds the rows to blame
             return {}
-        finally:
-            budget.set_limit(None)
         # Observations count as evidence here, which gives the same numbers but another reason for having none.
         return {
             position: each

@@ -8,15 +8,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from pdr_lp import _prolog
+from pdr_lp import _prolog, budget
 from pdr_lp.errors import InputError, LimitExceeded
+from pdr_lp.rounding import bound_texts
 from pdr_lp.tables.columns import Case, Vocabulary
 from pdr_lp.theory import Theory
 
 Bound = Fraction | float | str | None
 Status = Literal["answered", "bad", "contradictory", "past a limit"]
 # Two bounds, the reason why there are none, or None past a limit.
-_Result = Sequence[Bound] | str | None
+_Result = Sequence[Fraction | float] | str | None
 
 _EMPTY = {
     "impossible_evidence": "impossible evidence: the cells contradict each other or the theory",
@@ -40,8 +41,7 @@ class Survey:
     ) -> None:
         if not queries or not all(isinstance(query, str) for query in queries):
             raise InputError("a table needs at least one query, as text")
-        if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit >= 0):
-            raise InputError(f"{time_limit!r} is no time limit", hint="give a number of seconds, such as 10")
+        time_limit = None if time_limit is None else budget.checked_limit(time_limit)
         self._arguments = theory, queries, under, time_limit, rounded
         self._theory, self._under, self._time_limit, self._rounded = theory, under, time_limit, rounded
         questions, entries = _request("table_terms", theory._handle, [query.strip() for query in queries])
@@ -99,24 +99,20 @@ class Survey:
                 results.append(None)
                 notes.append(_one_line(error))
             else:
-                results.append(
-                    reply.get("empty") or (reply["rounded"] if self._rounded else (reply["lower"], reply["upper"]))
-                )
+                results.append(reply.get("empty") or (reply["lower"], reply["upper"]))
                 notes += remarks
         return self._outcome(results, notes)
 
     def _outcome(self, results: Sequence[_Result], notes: Sequence[str] = ()) -> Outcome:
         bounds: list[Bound] = []
         for result in results:
-            bounds += (None, None) if result is None or isinstance(result, str) else map(self._shown, result)
+            bounds += (None, None) if result is None or isinstance(result, str) else self._shown(*result)
         reasons = [_EMPTY[result] for result in results if isinstance(result, str)]
         status: Status = "contradictory" if reasons else "past a limit" if None in results else "answered"
         return Outcome(tuple(bounds), "; ".join(dict.fromkeys([*reasons, *notes])), status)
 
-    def _shown(self, bound: Bound | int) -> Bound:
-        if isinstance(bound, float):
-            return f"{bound:.6g}" if self._rounded else bound
-        return Fraction(bound) if isinstance(bound, int) else bound
+    def _shown(self, *bounds: Fraction | float) -> Sequence[Bound]:
+        return bound_texts(*bounds) if self._rounded else [Fraction(b) if isinstance(b, int) else b for b in bounds]
 
 
 def _request(name: str, *arguments: object) -> Any:

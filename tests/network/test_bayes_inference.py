@@ -310,9 +310,9 @@ def test_threads_share_a_network():
 
 def test_inference_heeds_the_time_limit():
     network = grid(5)
-    budget.set_limit(0)
+    budget.push_limit(0)
     try:
         with pytest.raises(LimitExceeded, match="time limit"):
             posterior(network, 49)
     finally:
-        budget.set_limit(None)
+        budget.pop_limit()

@@ -67,9 +67,9 @@ def difference(theory, reference, call):
     return None if found == expected else f"engine:    {_shown(found)}\nreference: {_shown(expected)}"
 
 
-def disagreement(seed):
+def disagreement(seed, **options):
     """A report on the first call where the engine departs from the reference, or None."""
-    generated = problem(seed)
+    generated = problem(seed, **options)
     try:
         theory = pdr_lp.Theory.parse(generated.text)
     except pdr_lp.PdrError as error:

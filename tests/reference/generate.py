@@ -6,7 +6,7 @@ among several drafts, theories that are consistent and evidence that sets defaul
 
 import random
 from fractions import Fraction
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from .semantics import DEFAULT_SEMANTICS, Reference
@@ -44,6 +44,7 @@ class Draft:
     def __init__(self, rng, classical):
         self.rng, self.classical = rng, classical
         self.facts, self.classes, self.traits = [], [], []
+        self.situations = []  # evidence and a query that a family needs in order to show its point
         self._numbers = count(1)
 
     def chance(self, probability):
@@ -210,6 +211,26 @@ def crossed(draft):
     draft.classes.append(switch)
 
 
+def linked(draft):
+    """Three pairs of defaults, where each pair must outrank one of the next. Evidence that leaves the middle pair
+    no atom in common with the others makes it a part of its own, and the priorities still lead through it.
+    """
+    traits = [draft.new_trait() for _ in range(3)]
+    pairs = [[draft.new_class(), draft.new_class()] for _ in traits]
+    certain, draft.classical = draft.classical, True
+    for trait, classes in zip(traits, pairs, strict=True):
+        for each in classes:
+            draft.default(trait, each, high=True)
+    draft.classical = certain
+    for (lower, lows), (higher, highs) in pairwise(zip(traits, pairs, strict=True)):
+        for low, high in zip(draft.some(lows, 2, 2), highs, strict=True):
+            draft.strict(joined(", ", [low, negation(lower)]), joined(", ", [high, higher]))
+    bottom, middle, top = pairs
+    choices = [*zip(top, draft.some(bottom, 2, 2), strict=True), top, middle]
+    given = joined(", ", [*map(negation, traits), *(joined(" ; ", choice) for choice in choices)])
+    draft.situations.append((given, joined(", ", top)))
+
+
 def parts(draft):
     """Small theories that share no atom."""
     exception(draft)
@@ -226,7 +247,20 @@ def tangle(draft):
         draft.default(draft.formula(draft.traits if draft.chance(0.6) else None), draft.formula())
 
 
-FAMILIES = [hierarchy, hierarchy, overcommitted, overcommitted, rivals, kinds, diagnosis, crossed, parts, parts, tangle]
+FAMILIES = [
+    hierarchy,
+    hierarchy,
+    overcommitted,
+    overcommitted,
+    rivals,
+    kinds,
+    diagnosis,
+    crossed,
+    linked,
+    parts,
+    parts,
+    tangle,
+]
 
 
 def disturb(draft):
@@ -245,8 +279,8 @@ def disturb(draft):
         draft.strict(draft.formula(draft.traits), draft.rng.choice(["true", draft.literal()]), draft.bounds())
 
 
-def draw_theory(rng, classical, max_defaults):
-    family = rng.choice(FAMILIES)
+def draw_theory(rng, classical, max_defaults, family):
+    family = family or rng.choice(FAMILIES)
     fewest_levels = rng.choices([0, 1, 2], [1, 2, 12])[0]
     while True:
         draft = Draft(rng, classical)
@@ -262,7 +296,7 @@ def draw_theory(rng, classical, max_defaults):
         if (
             len(reference.defaults) == len(defaults) <= max_defaults
             and len(reference.atoms) <= 10
-            and len(reference.space().worlds) <= MAX_WORLDS
+            and len(reference.space().worlds) <= MAX_WORLDS * (2 if draft.situations else 1)
             and len(reference.z_partition or ()) >= fewest_levels
         ):
             return draft, text, reference
@@ -339,17 +373,20 @@ def draw_question(draft, reference, seek_conflict):
     candidates = [draw_evidence(draft, form) for _ in range(draft.rng.choice([1, 3, 3]) if seek_conflict else 1)]
     given = "true" if draft.chance(0.04) else max(candidates, key=lambda given: contention(reference, given))
     query = draw_conditional(draft)
+    if draft.situations and draft.chance(0.6):
+        given, query = draft.rng.choice(draft.situations)
     return Question(given, query, draw_claim(draft, reference, given, query))
 
 
-def problem(rng, *, classical=None, max_defaults=7, questions=3, seek_conflict=True):
+def problem(rng, *, classical=None, max_defaults=7, questions=3, seek_conflict=True, family=None):
     """A theory with questions, from a random.Random or a seed.
 
     With `classical`, all bounds are 0 or 1, the evidence is a formula and queries have no condition. Left open, some
     theories are classical while their questions need not be.
     """
     rng = rng if isinstance(rng, random.Random) else random.Random(rng)
-    draft, text, reference = draw_theory(rng, rng.random() < 0.25 if classical is None else classical, max_defaults)
+    certain = rng.random() < 0.25 if classical is None else classical
+    draft, text, reference = draw_theory(rng, certain, max_defaults, family)
     if classical is None and rng.random() < 0.5:
         draft.classical = False
     return Problem(text, reference, [draw_question(draft, reference, seek_conflict) for _ in range(questions)])

@@ -12,7 +12,6 @@
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/reader').
-:- use_module('../language/rounding').
 :- use_module('../reasons/citation').
 :- use_module('../semantics/semantics').
 :- use_module(messages).
@@ -99,9 +98,7 @@ python_value(Theory, Value, Reply) :-
     ;   Reply = Value
     ).
 
-converted(interval(Lower, Upper), _, py{lower: Lower, upper: Upper, rounded: [Low, High]}) :-
-    bound_text(lower, Lower, Low),
-    bound_text(upper, Upper, High).
+converted(interval(Lower, Upper), _, py{lower: Lower, upper: Upper}).
 converted(empty(Reason), _, py{empty: Reason}).
 converted(verdict(Verdict), _, py{verdict: Verdict}).
 converted(explained(Answer, Explanation), Theory, [Fields, Explanation, Lines]) :-

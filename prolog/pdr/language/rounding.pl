@@ -2,13 +2,9 @@
           [ bound_text/3,               % +Side, +Number, -Text
             interval_text/3             % +Lower, +Upper, -Text
           ]).
-:- use_module(numbers).
+:- use_module('../base/bridge').
 
-/** <module> Bounds as people read them
-
-An exact bound is rounded outward to six significant digits, so a printed
-interval is still entailed. A float is rounded to the nearest.
-*/
+/** <module> Bounds as people read them, by the rule of `pdr_lp/rounding.py` */
 
 %!  interval_text(+Lower, +Upper, -Text:string) is det.
 
@@ -19,40 +15,5 @@ interval_text(Lower, Upper, Text) :-
 
 %!  bound_text(+Side, +Number, -Text:string) is det.
 
-bound_text(_, Number, Text) :-
-    float(Number),
-    !,
-    format(string(Text), "~6g", [Number]).
-bound_text(_, Number, Text) :-
-    integer(Number),
-    !,
-    number_string(Number, Text).
 bound_text(Side, Number, Text) :-
-    rational(Number, Numerator, Denominator),
-    Estimate is max(0, (msb(Denominator) - msb(Numerator) - 1) * 30102 // 100000),
-    leading_zeros(Number, Estimate, Zeros),
-    Scale is 10^(Zeros + 6),
-    (   Side == lower
-    ->  Digits is floor(Number * Scale)
-    ;   Digits is ceiling(Number * Scale)
-    ),
-    Rounded is Digits rdiv Scale,
-    (   Zeros < 6
-    ->  number_text(Rounded, Text)
-    ;   Digits =:= 1000000
-    ->  format(string(Text), "1.0e-~d", [Zeros])
-    ;   Mantissa is Digits rdiv 100000,
-        Exponent is Zeros + 1,
-        (   integer(Mantissa)
-        ->  format(string(Text), "~d.0e-~d", [Mantissa, Exponent])
-        ;   number_text(Mantissa, Front),
-            format(string(Text), "~se-~d", [Front, Exponent])
-        )
-    ).
-
-leading_zeros(Number, Zeros0, Zeros) :-
-    Next is Zeros0 + 1,
-    (   Number * 10^Next >= 1
-    ->  Zeros = Zeros0
-    ;   leading_zeros(Number, Next, Zeros)
-    ).
+    python('pdr_lp.rounding':bound_text(Side, Number), Text).
