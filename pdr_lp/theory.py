@@ -126,10 +126,10 @@ class Theory:
         Bounds are those of `Answer.lower` and `Answer.upper`, or with `rounded` the text of `Answer.rounded`.
         """
         from pdr_lp.tables.mappings import answered
-        from pdr_lp.tables.survey import Survey
+        from pdr_lp.tables.questions import Questions
 
         asked, seen = ([names] if isinstance(names, str) else list(names) for names in (queries, observed))
-        return answered(rows, Survey(self, asked, under, time_limit, rounded), seen, prefix, jobs, scheduler)
+        return answered(rows, Questions(self, asked, under, time_limit, rounded), seen, prefix, jobs, scheduler)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the facts themselves, so it needs none of the files that they came from."""

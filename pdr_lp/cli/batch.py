@@ -24,8 +24,8 @@ from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.tables.columns import Layout, listed
 from pdr_lp.tables.csv_files import CsvTable, Record, defused
+from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import MAX_JOBS, open_executor, outcomes
-from pdr_lp.tables.survey import Survey
 from pdr_lp.text import is_gzipped, open_text, was_guessed
 
 _MOST_GUESSES = 50
@@ -93,13 +93,13 @@ def command(
     with ExitStack() as stack:
         executor = stack.enter_context(open_executor(jobs, scheduler))
         with status_line():
-            survey = Survey(Theory.load(file), queries, under, time_limit, rounded=True)
-            executor.send(survey)
-            semantics = survey.semantics
+            questions = Questions(Theory.load(file), queries, under, time_limit, rounded=True)
+            executor.send(questions)
+            semantics = questions.semantics
         text = stack.enter_context(open_text(cases, encoding=encoding))
         lines = _line_count(text) if _shows_progress(output) else None
-        table, added = CsvTable(text, cases, survey.vocabulary), survey.added_columns(prefix)
-        layout = _layout(table, cases, survey, observed, added)
+        table, added = CsvTable(text, cases, questions.vocabulary), questions.added_columns(prefix)
+        layout = _layout(table, cases, questions, observed, added)
         in_place = _is_same(output, cases)
         if in_place and table.titles:
             raise InputError("the text above the header would be lost", cases, 1, hint=_ELSEWHERE)
@@ -118,7 +118,7 @@ def command(
         counts = Counter({"answered": 0})
         records = (_unchanged(record, cases) for record in table) if in_place else table
         rows = ((record, record.fault or layout.case(record.cells)) for record in records)
-        for record, (bounds, note, status) in outcomes(rows, survey, executor):
+        for record, (bounds, note, status) in outcomes(rows, questions, executor):
             writer.writerow([*defused(record.cells), *bounds, *defused([note])])
             counts["answered with a note" if note and status == "answered" else status] += 1
             advance(record.line)
@@ -130,10 +130,10 @@ def command(
     echo(_summary(counts, semantics, table.empty_rows), err=True)
 
 
-def _layout(table: CsvTable, name: str, survey: Survey, observed: tuple[str, ...], added: list[str]) -> Layout:
-    subjects = survey.vocabulary.observed(observed)
+def _layout(table: CsvTable, name: str, questions: Questions, observed: tuple[str, ...], added: list[str]) -> Layout:
+    subjects = questions.vocabulary.observed(observed)
     try:
-        layout = Layout(table.header, survey.vocabulary, subjects, added)
+        layout = Layout(table.header, questions.vocabulary, subjects, added)
     except InputError as error:
         raise InputError(error.cause, name, table.line, hint=error.hint) from None
     for column, subject in zip(observed, subjects, strict=True):
@@ -142,14 +142,14 @@ def _layout(table: CsvTable, name: str, survey: Survey, observed: tuple[str, ...
     if table.titles:
         echo(f"note: the header is on line {table.line}; the text above it is left out", err=True)
     if layout.passed:
-        names = ", ".join(_passed(name, survey, layout) for name in layout.passed)
+        names = ", ".join(_passed(name, questions, layout) for name in layout.passed)
         echo(f"note: passed through, as the theory does not name them: {names}", err=True)
     return layout
 
 
-def _passed(column: str, survey: Survey, layout: Layout) -> str:
+def _passed(column: str, questions: Questions, layout: Layout) -> str:
     shown = escaped(column) if column.strip() else repr(column)
-    near = survey.vocabulary.nearest(column) if len(layout.passed) <= _MOST_GUESSES else None
+    near = questions.vocabulary.nearest(column) if len(layout.passed) <= _MOST_GUESSES else None
     return shown if near is None or near in layout.columns else f"{shown} (did you mean {near.name}?)"
 
 

@@ -15,8 +15,8 @@ from contextlib import contextmanager, suppress
 from pdr_lp import _prolog
 from pdr_lp.errors import InputError, PdrError
 from pdr_lp.tables.columns import Case
+from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import Executor, Solved
-from pdr_lp.tables.survey import Survey
 
 try:
     from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
@@ -34,16 +34,16 @@ _unpacking = threading.Lock()
 class _Plugin(WorkerPlugin):
     """The scheduler sends a plugin to each worker once, also to one that joins later, and before any task."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, questions: Questions) -> None:
         self.name = f"pdr-lp-{uuid.uuid4().hex}"
-        self._packed = pickle.dumps(survey)
-        self._survey: Survey | None = None
+        self._packed = pickle.dumps(questions)
+        self._questions: Questions | None = None
 
-    def survey(self) -> Survey:
+    def questions(self) -> Questions:
         # Not in `setup`, which would hold up the worker's heartbeat.
         with _unpacking:
-            self._survey = self._survey or pickle.loads(self._packed)
-            return self._survey
+            self._questions = self._questions or pickle.loads(self._packed)
+            return self._questions
 
 
 def _solve(name: str, cases: bytes) -> Solved:
@@ -54,7 +54,7 @@ def _solve(name: str, cases: bytes) -> Solved:
     janus = _prolog.janus()
     janus.attach_engine()
     try:
-        return plugin.survey().solve(pickle.loads(cases))
+        return plugin.questions().solve(pickle.loads(cases))
     finally:
         janus.detach_engine()
 
@@ -74,8 +74,8 @@ class _Cluster(Executor):
         self._had_workers = time.monotonic()
         self.plugin_name: str | None = None
 
-    def send(self, survey: Survey) -> None:
-        plugin = _Plugin(survey)
+    def send(self, questions: Questions) -> None:
+        plugin = _Plugin(questions)
         self.plugin_name = plugin.name
         try:
             self._client.register_plugin(plugin)

@@ -9,28 +9,28 @@ from typing import Any
 from pdr_lp.errors import InputError
 from pdr_lp.tables.cells import cell_text
 from pdr_lp.tables.columns import Case, Layout
+from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import open_executor, outcomes
-from pdr_lp.tables.survey import Survey
 
 _REMEMBERED_LAYOUTS = 64
 
 
 def answered(
     rows: Iterable[Mapping[Any, Any]],
-    survey: Survey,
+    questions: Questions,
     observed: Sequence[str],
     prefix: str,
     jobs: int,
     scheduler: str | None,
 ) -> Iterator[dict[Any, Any]]:
     """Checks the questions at once. Rows are read, and workers started, only when answers are asked for."""
-    _ = survey.semantics
-    added, subjects = survey.added_columns(prefix), survey.vocabulary.observed(observed)
+    _ = questions.semantics
+    added, subjects = questions.added_columns(prefix), questions.vocabulary.observed(observed)
     unopened = open_executor(jobs, scheduler)
 
     @lru_cache(_REMEMBERED_LAYOUTS)
     def layout_of(keys: tuple[Hashable, ...]) -> Layout:
-        return Layout([cell_text(key) for key in keys], survey.vocabulary, subjects, added)
+        return Layout([cell_text(key) for key in keys], questions.vocabulary, subjects, added)
 
     def cases() -> Iterator[tuple[tuple[dict[Any, Any], str], Case | str]]:
         for number, row in enumerate(rows, 1):
@@ -47,8 +47,8 @@ def answered(
 
     def results() -> Iterator[dict[Any, Any]]:
         with unopened as executor:
-            executor.send(survey)
-            for (row, remark), outcome in outcomes(cases(), survey, executor):
+            executor.send(questions)
+            for (row, remark), outcome in outcomes(cases(), questions, executor):
                 row.update(zip(added, (*outcome.bounds, "; ".join(filter(None, (remark, outcome.note)))), strict=True))
                 yield row
 

@@ -14,7 +14,7 @@ from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.tables.columns import Case
 
 
-class Shortcut:
+class NetworkPass:
     def __init__(self, network: Network, questions: Sequence[tuple[Formula, Formula]]) -> None:
         self._network = network
         self._questions = questions

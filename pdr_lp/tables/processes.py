@@ -18,8 +18,8 @@ from multiprocessing.queues import Queue
 
 from pdr_lp.errors import PdrError
 from pdr_lp.tables.columns import Case
+from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import Executor, Solved
-from pdr_lp.tables.survey import Survey
 from pdr_lp.theory import Theory
 
 _queue: Queue[bytes]
@@ -32,8 +32,8 @@ class _Processes(Executor):
         self._queue = queue
         self._busy: list[Future[Solved]] = []
 
-    def send(self, survey: Survey) -> None:
-        packed = pickle.dumps(survey)
+    def send(self, questions: Questions) -> None:
+        packed = pickle.dumps(questions)
         for _ in range(self.size - 1):
             self._queue.put(packed)
 
@@ -115,10 +115,10 @@ def _packed() -> bytes:
 
 
 @cache
-def _survey() -> Survey:
-    survey: Survey = pickle.loads(_packed())
-    return survey
+def _questions() -> Questions:
+    questions: Questions = pickle.loads(_packed())
+    return questions
 
 
 def _solve(cases: Sequence[Case]) -> Solved:
-    return _survey().solve(cases)
+    return _questions().solve(cases)

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import InputError
 from pdr_lp.tables.columns import Case
-from pdr_lp.tables.survey import Outcome, Survey
+from pdr_lp.tables.questions import Outcome, Questions
 
 T = TypeVar("T")
 Solved = tuple[list[Outcome], float]
@@ -28,7 +28,7 @@ class Executor:
     size = 1
     chunk_seconds = 0.04
 
-    def send(self, survey: Survey) -> None:
+    def send(self, questions: Questions) -> None:
         """Called once, before the first chunk."""
 
     def has_room(self) -> bool:
@@ -72,7 +72,9 @@ class _Chunk(Generic[T]):
     future: Future[Solved] | None = None
 
 
-def outcomes(rows: Iterable[tuple[T, Case | str]], survey: Survey, executor: Executor) -> Iterator[tuple[T, Outcome]]:
+def outcomes(
+    rows: Iterable[tuple[T, Case | str]], questions: Questions, executor: Executor
+) -> Iterator[tuple[T, Outcome]]:
     """Pair each row with the outcome of its case. In place of a case, a row may have the reason why it is bad."""
     source = iter(rows)
     recent: OrderedDict[Case, list[Outcome]] = OrderedDict()
@@ -83,7 +85,7 @@ def outcomes(rows: Iterable[tuple[T, Case | str]], survey: Survey, executor: Exe
         chunk: _Chunk[T] = _Chunk()
         for row, case in source:
             if isinstance(case, str):
-                slot = [survey.refusal(case)]
+                slot = [questions.refusal(case)]
             elif case in recent:
                 slot = recent[case]
                 recent.move_to_end(case)
@@ -112,7 +114,7 @@ def outcomes(rows: Iterable[tuple[T, Case | str]], survey: Survey, executor: Exe
             if cases := [case for case, _ in chunk.unsolved]:
                 chunk.future = executor.submit(cases)
                 if chunk.future is None:
-                    record(chunk, survey.solve(cases))
+                    record(chunk, questions.solve(cases))
             waiting.append(chunk)
             held += len(chunk.rows)
         elif waiting:

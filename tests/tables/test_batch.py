@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pdr_lp import InconsistentTheory, InputError, Theory
 from pdr_lp.tables import stream
-from pdr_lp.tables.survey import Survey
+from pdr_lp.tables.questions import Questions
 from tests.places import EXAMPLES
 
 CLINIC = """
@@ -49,8 +49,8 @@ def one(theory, row, query, **options):
 @pytest.fixture
 def solved(monkeypatch):
     """The cases that reach the reasoner."""
-    cases, solve = [], Survey.solve
-    monkeypatch.setattr(Survey, "solve", lambda self, chunk: cases.extend(chunk) or solve(self, chunk))
+    cases, solve = [], Questions.solve
+    monkeypatch.setattr(Questions, "solve", lambda self, chunk: cases.extend(chunk) or solve(self, chunk))
     return cases
 
 
@@ -271,7 +271,7 @@ def test_a_network_answers_a_table_as_it_answers_each_row(late, observed):
 
 
 def test_plain_states_of_a_network_are_not_solved_one_by_one(monkeypatch):
-    monkeypatch.delattr(Survey, "_reasoned")
+    monkeypatch.delattr(Questions, "_reasoned")
     [found] = Theory.parse(WEATHER.replace("LATE", "0.1")).batch([{"wet": "yes"}], "sky", rounded=True)
     assert [found[f"sky = {state}_upper"] for state in ("sun", "rain", "snow")] == ["0", "0.84375", "0.15625"]
 

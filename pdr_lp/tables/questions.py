@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
     status: Status
 
 
-class Survey:
+class Questions:
     """Making one raises whatever is wrong with the queries. With `rounded`, bounds are text, as in `Answer.rounded`."""
 
     def __init__(
@@ -48,14 +48,14 @@ class Survey:
         self._questions, self._labels, texts = zip(*questions, strict=True)
         self._propositions = [None, *(handle for handle, *_ in entries)]
         self._entries = [names for _, *names in entries]
-        self._shortcut = None
+        self._network_pass = None
         if (network := theory._numeric()) is not None:
-            from pdr_lp.tables.networks import Shortcut
+            from pdr_lp.tables.networks import NetworkPass
 
-            self._shortcut = Shortcut(network, [theory._wire_query(text)[:2] for text in texts])
+            self._network_pass = NetworkPass(network, [theory._wire_query(text)[:2] for text in texts])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Survey, self._arguments
+        return Questions, self._arguments
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -76,7 +76,9 @@ class Survey:
     def solve(self, cases: Sequence[Case]) -> tuple[list[Outcome], float]:
         """The outcomes, and the seconds that they took."""
         semantics, start = self.semantics, time.perf_counter()
-        quick = self._shortcut.answers(cases, self._time_limit) if self._shortcut and semantics == "bayes" else {}
+        quick = (
+            self._network_pass.answers(cases, self._time_limit) if self._network_pass and semantics == "bayes" else {}
+        )
         found = [self._outcome(quick[n]) if n in quick else self._reasoned(case) for n, case in enumerate(cases)]
         return found, time.perf_counter() - start
 
