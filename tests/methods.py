@@ -1,45 +1,71 @@
 """Forces small theories down the paths that only large ones take by themselves, where brute force can follow."""
 
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
 from pdr_lp import Theory, _prolog
-from pdr_lp.solver import constraints, junction, pricing
+from pdr_lp.solver.logic.circuit import FALSE
+from pdr_lp.solver.lp import generation, highs, junction, methods, sampling
 
-NO_TREE = (junction, "solve_on_tree", lambda program: None)
-PRICED = (constraints, "FEW_ATOMS", 0)
-FLOATS = (constraints, "FEW_ROWS", 0)
+NO_TREE = (junction, "solve_on_tree", lambda program, costs: None)
+NO_HIGHS = (highs, "_optimum", lambda *arguments, **options: None)
+PRICED = (methods, "FEW_ATOMS", 0)
+FLOATS = (methods, "FEW_ROWS", 0)
 
+# The method that must then answer, and the settings that send programs to it.
 PYTHON = {
-    "elimination": [PRICED],
-    "maxsat": [PRICED, (pricing, "_WIDTH", 0)],
-    "junction tree": [PRICED, FLOATS],
-    "junction tree of cut formulas": [FLOATS, (junction, "_WIDEST_FORMULA", 2)],
-    "column generation": [PRICED, FLOATS, NO_TREE],
-    "column generation among all worlds": [FLOATS, NO_TREE],
-    "crowd": [PRICED, NO_TREE, (constraints, "MANY_ROWS", 2)],
+    "as it is": ("junction tree", []),
+    "junction tree": ("junction tree", [PRICED, FLOATS]),
+    "junction tree of cut formulas": ("junction tree", [FLOATS, (junction, "_WIDEST_FORMULA", 2)]),
+    "column generation": ("column generation", [PRICED, FLOATS, NO_TREE]),
+    "column generation among all worlds": ("column generation", [FLOATS, NO_TREE]),
+    "sampling": ("sampling", [PRICED, NO_TREE, (methods, "MANY_ROWS", 2)]),
+    "repair": ("simplex", [PRICED, NO_HIGHS]),
 }
+# A predicate that gives a size, and a body that gives a small one.
 PROLOG = {
-    "anchors": ("pdr_common_slices:least_watchers(32)", "pdr_common_slices:least_watchers(1)"),
-    "one solver for the whole theory": ("pdr_slice:dense_sizes(20, 2000)", "pdr_slice:dense_sizes(0, 2000)"),
+    "superclasses": ("pdr_common_slices:least_watchers(_Least)", "_Least = 1"),
+    "one solver for the whole theory": ("pdr_slice:dense_sizes(_Least, _Most)", "_Least = 0, _Most = 2000"),
 }
 
 
-def _swap(old, new):
-    assert _prolog.janus().query_once(f"retract({old}), assertz({new})")["truth"]
+@contextmanager
+def _wrapped(head, body):
+    run = _prolog.janus().query_once
+    assert run(f"wrap_predicate({head}, test, _, ({body}))")["truth"]
+    try:
+        yield
+    finally:
+        run(f"unwrap_predicate({head}, test)")
+
+
+def _watch(patch, answered, method, owner, name, bounds_a_query):
+    solve = getattr(owner, name)
+
+    def watched(*arguments):
+        outcome = solve(*arguments)
+        answered[method] += outcome is not None and bounds_a_query(*arguments)
+        return outcome
+
+    patch.setattr(owner, name, watched)
 
 
 @contextmanager
 def forced(method):
+    """Yields how many programs that bound a query each method has answered."""
     Theory.parse("")  # loads the reasoner
+    answered = Counter()
     with pytest.MonkeyPatch.context() as patch:
-        for setting in PYTHON.get(method, []):
+        for setting in PYTHON[method][1] if method in PYTHON else []:
             patch.setattr(*setting)
-        if method in PROLOG:
-            _swap(*PROLOG[method])
-        try:
-            yield
-        finally:
-            if method in PROLOG:
-                _swap(*reversed(PROLOG[method]))
+        for watch in [
+            ("junction tree", junction, "solve_on_tree", lambda _, costs: costs != [FALSE]),
+            ("column generation", generation, "solve_by_generation", lambda program: program.cost != FALSE),
+            ("sampling", sampling.Sampler, "solve", lambda _, program, __: program.cost != FALSE),
+            ("simplex", methods, "solve_exactly", lambda program: program.cost != FALSE),
+        ]:
+            _watch(patch, answered, *watch)
+        with _wrapped(*PROLOG[method]) if method in PROLOG else nullcontext():
+            yield answered

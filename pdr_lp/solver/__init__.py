@@ -1,5 +1,5 @@
 """Satisfiability and tight bounds for conditional constraints, exactly.
 
-The solver knows nothing of defaults, ranks or files. `problem.Problem` is its one door, and
-`prolog/pdr/search/solver.pl` describes the terms that pass through it.
+The solver knows nothing of defaults, ranks or files. Prolog uses only `problem`, and `prolog/pdr/search/solver.pl`
+describes the terms that it passes. `constraints` puts each question to `logic`, and what that leaves open to `lp`.
 """

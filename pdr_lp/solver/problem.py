@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from pdr_lp.solver.circuit import Formula
-from pdr_lp.solver.constraints import Constraints, one_world
-from pdr_lp.solver.program import Row
-from pdr_lp.solver.sat import relaxations
+from pdr_lp.solver.constraints import Constraints
+from pdr_lp.solver.logic.circuit import Formula
+from pdr_lp.solver.logic.rows import Row, one_world
+from pdr_lp.solver.logic.sat import relaxations
 
 Wire = Sequence[Any]
 
@@ -95,8 +95,8 @@ class Problem:
         *_, (_, optimal) = relaxations(self._circuit, dict.fromkeys(self._literals(names), 1), conflict)
         return self._name(self._circuit.all_of(optimal or ()))
 
-    def lowest(self, names: Sequence[int], psi: Formula, phi: Formula) -> Fraction:
-        return self._constraints.lowest(self._literals(names), psi, phi)
+    def bounds(self, names: Sequence[int], psi: Formula, phi: Formula) -> list[Fraction]:
+        return self._constraints.bounds(self._literals(names), psi, phi)
 
     def distribution(self, names: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         return self._constraints.distribution(self._literals(names))

@@ -1,20 +1,55 @@
 """The methods that only large theories take by themselves give the answers of the definitions."""
 
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
 
 from pdr_lp import Theory
+from pdr_lp.solver.lp import highs
+from pdr_lp.solver.problem import Problem
 from tests.methods import PROLOG, PYTHON, forced
+from tests.places import ROOT
 from tests.reference.compare import disagreement
+from tests.search import systems
+
+
+@pytest.mark.parametrize("method", PYTHON)
+def test_a_method_answers_by_itself_and_agrees_with_brute_force(method):
+    with forced(method) as answered:
+        for seed in range(24):
+            systems.check(seed)
+    assert answered[PYTHON[method][0]] >= 10
+    assert method == "repair" or answered["simplex"] <= 1
 
 
 @pytest.mark.parametrize("seed", range(7000, 7005))
-@pytest.mark.parametrize("method", [*PYTHON, *PROLOG])
-def test_a_forced_method_follows_the_definitions(method, seed):
+@pytest.mark.parametrize("method", PROLOG)
+def test_a_way_to_slice_follows_the_definitions(method, seed):
     with forced(method):
         report = disagreement(seed)
     assert report is None, report
+
+
+def test_both_bounds_of_a_small_query_take_one_call_of_linprog(monkeypatch):
+    calls, linprog = [], highs.linprog
+    monkeypatch.setattr(highs, "linprog", lambda *given, **options: calls.append(1) or linprog(*given, **options))
+    problem = Problem([[1, "true", Fraction(1, 2), Fraction(3, 5)], [2, 1, Fraction(4, 5), Fraction(9, 10)]], [])
+    assert problem.bounds([], 2, "true") == [Fraction(2, 5), Fraction(19, 20)]
+    assert len(calls) == 1
+
+
+def test_intervals_on_one_conditional_and_classical_questions_import_no_scipy():
+    program = """if True:
+        import sys
+        from pdr_lp import Theory
+        rivals = Theory.parse("default(a | b, [0.2, 0.5]). default(a | c, [0.4, 0.7]). default(a | d, 0.9).")
+        classical = Theory.parse("default(f | b). default(b | p). default(f | p, 0). default((w ; h) | b).")
+        answers = [rivals.tight("a", "b, c"), rivals.tight("a", "b, d"), classical.tight("(w ; h)", "p")]
+        print(*[f"{each.lower} {each.upper}" for each in answers], "scipy" in sys.modules)"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True)
+    assert done.stdout == "2/5 1/2 1/5 9/10 1 1 False\n"
 
 
 @pytest.mark.parametrize("method", PYTHON)

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from pdr_lp import blas, budget
 from pdr_lp.errors import TimeLimitExceeded
-from pdr_lp.solver import highs
+from pdr_lp.solver.lp import highs
 
 
 def dense_program(size):
@@ -36,7 +36,10 @@ def test_a_long_run_has_the_optimum_of_a_short_one(monkeypatch):
 
 @pytest.mark.parametrize(
     ("stop", "error"),
-    [(lambda: signal.raise_signal(signal.SIGINT), KeyboardInterrupt), (lambda: budget.set_limit(0), TimeLimitExceeded)],
+    [
+        (lambda: signal.raise_signal(signal.SIGINT), KeyboardInterrupt),
+        (lambda: budget.push_limit(0), TimeLimitExceeded),
+    ],
     ids=["Ctrl-C", "time limit"],
 )
 def test_highs_stops_at_the_next_pivot_and_leaves_no_thread(long_run, stop, error):
@@ -47,11 +50,10 @@ def test_highs_stops_at_the_next_pivot_and_leaves_no_thread(long_run, stop, erro
         if len(pivots) == 10:
             stop()
 
-    try:
-        with pytest.raises(error), budget.orderly_interrupts(), budget.progress(listener):
-            highs.minimise(*dense_program(100))
-    finally:
-        budget.set_limit(None)
+    with pytest.raises(error), budget.orderly_interrupts(), budget.progress(listener):
+        highs.minimise(*dense_program(100))
+    if error is TimeLimitExceeded:
+        budget.pop_limit()
     assert len(pivots) == 10
     assert set(pivots[-1]) <= set(threads)
 

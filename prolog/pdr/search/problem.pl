@@ -6,7 +6,7 @@
             conflict/3,                 % +Problem, +Names, -Core
             choose/4,                   % +Problem, +Conditions, +Scope, -Names
             fewest/5,                   % +Problem, +Conditions, +Scope, +Names, -Condition
-            lowest/5,                   % +Problem, +Names, +Psi, +Phi, -Bound
+            bounds/5,                   % +Problem, +Names, +Psi, +Phi, -Interval
             distribution/3              % +Problem, +Names, -Worlds
           ]).
 :- use_module(library(apply)).
@@ -38,7 +38,7 @@ Formulas cross as without_pairs/2 gives them. A closed constraint is
 
 with_problem(Theory, Content, Problem, Goal) :-
     (   content_key(Content, Key)
-    ->  cached_resource(Theory, recent, Recent, python_object('pdr_lp.solver.shelf':'Shelf'(), Recent), free_object),
+    ->  cached_resource(Theory, recent, Recent, python_object('pdr_lp.solver.cache':'Recent'(), Recent), free_object),
         python_object(Recent:take(Key), Taken),
         (   Taken == @(none)
         ->  new_problem(Theory, Content, Problem)
@@ -162,14 +162,14 @@ fewest(Problem, Conditions, Scope, Names, Condition) :-
     maplist(without_pairs, Conditions, Wires),
     python(Problem:fewest(Wires, Scope, Names), Condition).
 
-%!  lowest(+Problem, +Names, +Psi, +Phi, -Bound) is det.
+%!  bounds(+Problem, +Names, +Psi, +Phi, -Interval:pair) is det.
 %
-%   Bound is the infimum of Pr(Psi|Phi) over the models of Names. One of them
-%   must give Phi a positive probability.
+%   Interval holds the infimum and the supremum of Pr(Psi|Phi) over the models of
+%   Names. One of them must give Phi a positive probability.
 
-lowest(Problem, Names, Psi, Phi, Bound) :-
+bounds(Problem, Names, Psi, Phi, Lower-Upper) :-
     maplist(without_pairs, [Psi, Phi], [Event, Condition]),
-    python(Problem:lowest(Names, Event, Condition), Bound).
+    python(Problem:bounds(Names, Event, Condition), [Lower, Upper]).
 
 %!  distribution(+Problem, +Names, -Worlds:pairs) is det.
 %

@@ -4,6 +4,7 @@
             counterexample/2,           % +Models, -Found
             claim_verdict/2             % +Models, -Verdict
           ]).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../base/formula').
 :- use_module('../search/choice').
@@ -29,36 +30,39 @@ tight_range(Models, Range) :-
     chosen(Models, [], Allowed, First),
     (   First == none
     ->  Range = empty(impossible_condition)
-    ;   Range = range(Lower, Upper),
-        widest(Models, lower, First, Lower),
-        widest(Models, upper, First, Upper)
+    ;   subset_range(Models, First, Range0),
+        (   single_choice(Models)
+        ->  Range = Range0
+        ;   foldl(widened(Models), [lower, upper], Range0, Range)
+        )
     ).
 
-widest(Models, Side, Subset, Widest) :-
-    subset_bound(Models, Side, Subset, Bound),
-    (   single_choice(Models)
-    ->  Wider = none
-    ;   Models = models(_, slice(Probe, _, _, _), _, _),
-        beyond(Side, Probe, Bound, Beyond),
-        chosen(Models, [], Beyond, Wider)
-    ),
+widened(Models, Side, Range0, Range) :-
+    Models = models(_, slice(Probe, _, _, _), _, _),
+    end(Side, Range0, Bound),
+    beyond(Side, Probe, Bound, Beyond),
+    chosen(Models, [], Beyond, Wider),
     (   Wider == none
-    ->  Widest = Bound-Subset
-    ;   widest(Models, Side, Wider, Widest)
+    ->  Range = Range0
+    ;   subset_range(Models, Wider, Its),
+        hull(Range0, Its, Range1),
+        widened(Models, Side, Range1, Range)
     ).
 
-%   Bound is the `lower` or `upper` end of the query's range in Subset, which
-%   must allow its condition.
+end(lower, range(Bound-_, _), Bound).
+end(upper, range(_, Bound-_), Bound).
 
-subset_bound(models(_, slice(ask(Psi, Phi), _, _, _), Solver, _), Side, subset(Kept, Case), Bound) :-
-    solver_problem(Solver, Problem),
+hull(range(L0-Low0, U0-High0), range(L1-Low1, U1-High1), range(Lower, Upper)) :-
+    ( L1 < L0 -> Lower = L1-Low1 ; Lower = L0-Low0 ),
+    ( U1 > U0 -> Upper = U1-High1 ; Upper = U0-High0 ).
+
+%   Subset must allow the query's condition.
+
+subset_range(models(_, slice(ask(Psi, Phi), _, _, _), Solver, _), Subset, range(Lower-Subset, Upper-Subset)) :-
+    Subset = subset(Kept, Case),
     append(Kept, Case, Names),
-    (   Side == lower
-    ->  lowest(Problem, Names, Psi, Phi, Bound)
-    ;   negation(Psi, NotPsi),
-        lowest(Problem, Names, NotPsi, Phi, Rest),
-        Bound is 1 - Rest
-    ).
+    solver_problem(Solver, Problem),
+    bounds(Problem, Names, Psi, Phi, Lower-Upper).
 
 %!  beyond(+Side, +Probe, +Bound, -Belief) is det.
 %

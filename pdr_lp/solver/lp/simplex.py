@@ -1,4 +1,4 @@
-"""The revised simplex method in integers, for small programs and for those that defeat floating point.
+"""The revised simplex method in integers, for small satisfiability checks and where floating point fails.
 
 Row i reads  -a_i.x - t + s_i = -b_i.  The first phase drives the shortfall t out of the basis, and the second
 lowers the cost. The basis inverse is kept times its determinant (Edmonds), so every division is exact. The
@@ -14,13 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdr_lp.budget import tick
-from pdr_lp.solver.pricing import integer_type
-from pdr_lp.solver.program import Program, Refutation, Solution
+from pdr_lp.solver.lp.program import Outcome, Program, Refutation, integer_type
 
 _SHORTFALL, _SLACK = -1, -2
 
 
-def solve_exactly(program: Program) -> Solution | Refutation:
+def solve_exactly(program: Program) -> Outcome:
     return _Simplex(program).run()
 
 
@@ -41,7 +40,7 @@ class _Simplex:
         self.table = table.astype(object)  # the right-hand side, then the inverse
         self.determinant = 1
 
-    def run(self) -> Solution | Refutation:
+    def run(self) -> Outcome:
         program = self.program
         while True:
             tick()

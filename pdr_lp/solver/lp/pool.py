@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pdr_lp.solver.circuit import Circuit
+from pdr_lp.solver.logic.circuit import Circuit
 
 Bits = NDArray[np.uint8]
 

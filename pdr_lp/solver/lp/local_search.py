@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdr_lp.budget import tick
-from pdr_lp.solver.pool import Bits, Pool, pack, unpack
+from pdr_lp.solver.lp.pool import Bits, Pool, pack, unpack
 
 # Each sweep's share of the starting noise. The last ones only go uphill.
 _COOLING = (1.0, 0.4, 0.0, 0.0)
@@ -85,7 +85,7 @@ class _Overlay(dict[int, int]):
         return self._under[key]
 
 
-def climb(worlds: Pool, weights: Mapping[int, float], hard: Sequence[int], random: np.random.Generator) -> None:
+def anneal(worlds: Pool, weights: Mapping[int, float], hard: Sequence[int], random: np.random.Generator) -> None:
     """Heuristic pricing: raise the gain of each of `worlds`, by annealing."""
     flipper, scores = Flipper(worlds, list(weights), hard), np.array(list(weights.values()))
     heat = random.random(worlds.count) * np.median(np.abs(scores)) * 0.5

@@ -1,9 +1,9 @@
 """Large programs that few rows decide.
 
 The optimal multipliers of a large program tend to be sparse. So a handful of rows, solved exactly, give the
-bound, and what remains is to find a model of all the rows that reaches it. A crowd of equally likely worlds
+bound, and what remains is to find a model of all the rows that reaches it. A sample of equally likely worlds
 comes close by local search. A small linear program then reweighs groups of them to reach it exactly. The
-rows that hold the crowd back join the handful, and the bound is tried again.
+rows that hold the sample back join the handful, and the bound is tried again.
 """
 
 from __future__ import annotations
@@ -18,24 +18,24 @@ from scipy.sparse import csr_array
 
 from pdr_lp.blas import one_thread
 from pdr_lp.budget import tick
-from pdr_lp.solver.certificate import exact_vertex
-from pdr_lp.solver.climbing import Flipper
-from pdr_lp.solver.highs import ZERO, Floats, minimise
-from pdr_lp.solver.pool import Pool
-from pdr_lp.solver.program import Model, Program, Refutation, Solution
+from pdr_lp.solver.lp.certificate import exact_vertex
+from pdr_lp.solver.lp.highs import ZERO, Floats, minimise
+from pdr_lp.solver.lp.local_search import Flipper
+from pdr_lp.solver.lp.pool import Pool
+from pdr_lp.solver.lp.program import Model, Outcome, Program, Refutation, Solution
 
-_WORLDS = 2048
+_SAMPLE_SIZE = 2048
 _GROUPS = 48
 _ROUNDS = 10
 _ROWS_A_ROUND = 12
 _MOST_FLIPS = 128
 _RESAMPLINGS = 6
-# The crowd aims this far inside each bound, and for this much probability in each open row.
+# The sample aims this far inside each bound, and for this much probability in each open row.
 _MARGIN = 0.006
 _OPEN_SHARE = 0.03
 
 
-class Crowd:
+class Sampler:
     """The worlds are kept from one program to the next, which is usually much like it."""
 
     def __init__(self) -> None:
@@ -43,9 +43,7 @@ class Crowd:
         self._random = np.random.default_rng(0)
 
     @one_thread()
-    def solve(
-        self, program: Program, solve_few: Callable[[Program], Solution | Refutation]
-    ) -> Solution | Refutation | None:
+    def solve(self, program: Program, solve_few: Callable[[Program], Outcome]) -> Outcome | None:
         """None if few rows do not seem to decide the program."""
         if not len(program.positions):
             return None
@@ -62,16 +60,16 @@ class Crowd:
                 return Refutation(multipliers)
             if best is None or best.cost > bound.cost:
                 tightest = search.relax(float(bound.cost), _MARGIN / attempt)
-                # The bound's own worlds supply any rare kind that the crowd lacks.
-                stock = Pool(worlds.circuit, worlds.values, worlds.count)
+                # The bound's own worlds supply any rare kind that the sample lacks.
+                columns = Pool(worlds.circuit, worlds.values, worlds.count)
                 model = bound.model()
-                stock.extend(model.worlds.take(list(model.masses)))
+                columns.extend(model.worlds.take(list(model.masses)))
                 deciding = [index for index in few if sparse[index]]
-                found, pressing = _reweighed(program.with_worlds(stock), [*deciding, *tightest], _GROUPS * attempt)
+                found, binding = _reweighed(program.with_worlds(columns), [*deciding, *tightest], _GROUPS * attempt)
                 if found is not None and (best is None or found.cost < best.cost):
                     best = found
-                # Many pressing rows only show that the groups were too coarse.
-                wanted = [*pressing, *tightest] if len(pressing) <= _ROWS_A_ROUND else tightest
+                # Many binding rows only show that the groups were too coarse.
+                wanted = [*binding, *tightest] if len(binding) <= _ROWS_A_ROUND else tightest
                 few += [index for index in dict.fromkeys(wanted) if index not in few][:_ROWS_A_ROUND]
             if best is not None and best.cost == bound.cost:
                 self._worlds = worlds
@@ -80,12 +78,12 @@ class Crowd:
 
     def _start(self, program: Program) -> Pool:
         if self._worlds is not None and len(usable := program.with_worlds(self._worlds).positions):
-            return self._worlds.take(np.resize(usable, _WORLDS))
-        worlds = program.pool.take(np.resize(program.positions, _WORLDS))
+            return self._worlds.take(np.resize(usable, _SAMPLE_SIZE))
+        worlds = program.pool.take(np.resize(program.positions, _SAMPLE_SIZE))
         flipper = Flipper(worlds, program.literals, program.hard)
         for move in flipper.moves:
             flipper.changes(move)
-            flipper.flip(move, self._random.random(_WORLDS) < 0.5)
+            flipper.flip(move, self._random.random(_SAMPLE_SIZE) < 0.5)
         return worlds
 
 
@@ -111,7 +109,7 @@ class _Search:
         """Search until progress slows. Returns the rows with a deficit, the largest first."""
         coefficients = self._coefficients(target, margin)
         counts = self._flipper.bits().sum(axis=1, dtype=np.int64)
-        slack = coefficients @ counts - np.array([*self._program.demand, 0]) * _OPEN_SHARE * _WORLDS
+        slack = coefficients @ counts - np.array([*self._program.demand, 0]) * _OPEN_SHARE * _SAMPLE_SIZE
         by_literal = coefficients.T.tolil().rows
         blocks = []
         for move in self._flipper.moves:
@@ -137,7 +135,7 @@ class _Search:
 
     def _resample(self, coefficients: csr_array, slack: Floats) -> None:
         """Replace the worlds that hurt most by copies of good ones, which no single flip might reach."""
-        bits, source = self._flipper.bits().view(np.int8), np.arange(_WORLDS)
+        bits, source = self._flipper.bits().view(np.int8), np.arange(_SAMPLE_SIZE)
         for _ in range(_RESAMPLINGS):
             weights = -np.minimum(slack, 0) @ coefficients
             used = np.flatnonzero(weights)
@@ -152,11 +150,11 @@ class _Search:
     def _best_flips(self, slack: Floats, effects: NDArray[np.float32]) -> NDArray[np.bool_]:
         """Flip the worlds that help most, for as long as that lowers the loss."""
         gains = -np.minimum(slack, 0).astype(np.float32) @ effects
-        gains *= 1 + self._random.random(_WORLDS, np.float32) / 4
+        gains *= 1 + self._random.random(_SAMPLE_SIZE, np.float32) / 4
         best = np.argpartition(-gains, _MOST_FLIPS)[:_MOST_FLIPS]
         best = best[np.argsort(-gains[best])]
         best = best[gains[best] > 0]
-        where = np.zeros(_WORLDS, bool)
+        where = np.zeros(_SAMPLE_SIZE, bool)
         where[best[: _steps_downhill(slack, effects[:, best])]] = True
         return where
 
@@ -174,7 +172,7 @@ def _reweighed(program: Program, rows: Sequence[int], groups: int) -> tuple[Solu
         if labels.max() >= groups:
             break
         labels = np.unique(labels * 3 + program.yes[row] + 2 * program.no[row], return_inverse=True)[1]
-    labels[_WORLDS:] = -1 - np.arange(len(labels) - _WORLDS)
+    labels[_SAMPLE_SIZE:] = -1 - np.arange(len(labels) - _SAMPLE_SIZE)
     labels = np.unique(labels, return_inverse=True)[1]
     members = (labels[:, np.newaxis] == np.arange(labels.max() + 1)).astype(np.float32)
     yes, no, costs = (np.rint(bits @ members).astype(np.int64) for bits in (program.yes, program.no, program.costs))
@@ -183,13 +181,13 @@ def _reweighed(program: Program, rows: Sequence[int], groups: int) -> tuple[Solu
     optimum = minimise(costs / sizes, rough, program.demand)
     if optimum is None:
         return None, []
-    pressing = [int(row) for row in np.argsort(-optimum.multipliers) if optimum.multipliers[row] > ZERO]
+    binding = [int(row) for row in np.argsort(-optimum.multipliers) if optimum.multipliers[row] > ZERO]
     used = np.flatnonzero(optimum.masses > ZERO / 100)
     slack = rough[:, used] @ optimum.masses[used] - program.demand
     vertex = exact_vertex(program.combined(yes[:, used], no[:, used]), program.exact_demand, rough[:, used], slack)
     if vertex is None:
-        return None, pressing
+        return None, binding
     shares = {group: Fraction(mass, vertex[1]) for group, mass in zip(used.tolist(), vertex[0], strict=True)}
     cost = sum((share * int(costs[group]) for group, share in shares.items()), Fraction(0))
     masses = {world: shares[group] for world, group in enumerate(labels.tolist()) if group in shares}
-    return Solution(cost, [], lambda: Model(program.pool, masses)), pressing
+    return Solution(cost, [], lambda: Model(program.pool, masses)), binding

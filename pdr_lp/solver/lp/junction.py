@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import lcm
 
 import numpy as np
@@ -17,16 +18,17 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from pdr_lp.budget import tick
-from pdr_lp.solver.circuit import FALSE, TRUE, Circuit
-from pdr_lp.solver.pool import FEW_ATOMS, Pool
-from pdr_lp.solver.program import Model, Program, Refutation, Solution
-from pdr_lp.solver.refinement import Equation, solve_sparse
-from pdr_lp.solver.triangulation import eliminated
+from pdr_lp.solver.logic.circuit import FALSE, TRUE, Circuit
+from pdr_lp.solver.lp.pool import FEW_ATOMS, Pool
+from pdr_lp.solver.lp.program import Model, Outcome, Program, Refutation, Solution
+from pdr_lp.solver.lp.refinement import Vector, solve_sparse
+from pdr_lp.triangulation import greedy_order
 
-_WIDTH = 60
+_MOST_ENTRIES = 1 << 60  # Hard literals may rule out nearly all of them.
 _WIDEST_FORMULA = 8
-# Past this many states for each row, generating columns does better.
+# Past this many states or coefficients for each row, generating columns does better.
 _STATES_A_ROW = 40
+_TERMS_A_ROW = 150
 
 
 @dataclass
@@ -47,36 +49,49 @@ class _Clique:
         return list(keys.tolist())
 
 
-def solve_on_tree(program: Program) -> Solution | Refutation | None:
-    """None if the cliques would be too large, or floating point cannot settle the program."""
-    narrow = _Narrowed(program)
+def solve_on_tree(program: Program, costs: Sequence[int]) -> list[Outcome] | None:
+    """The outcome with each of `costs`, from one block-diagonal program.
+
+    None if the cliques would be too large, or floating point cannot settle the program.
+    """
+    narrow = _Narrowed(program, costs)
     tree = _Tree(narrow, 2000 + _STATES_A_ROW * len(program.rows))
-    if not tree.cliques:
+    if not tree.cliques or sum(map(len, tree.columns.values())) > 5000 + _TERMS_A_ROW * len(program.rows):
         return None
     tick(f"solving a linear program of {len(program.rows)} rows on a junction tree")
-    shortfall, count = tree.size, len(program.rows)
-    equations: list[Equation] = []
-    for index, row in enumerate(program.rows):
+    # After the states come the shortfall, which only a check of satisfiability has, and each row's slack.
+    shortfall, width = tree.size, tree.size + 1 + len(program.rows)
+    block: list[Vector] = []
+    for slack, row in enumerate(program.rows, shortfall + 1):
         total = row.gain + row.loss
-        terms = dict.fromkeys(tree.columns[narrow.literal(row.yes)], fmpq(row.gain, total))
-        for column in tree.columns[narrow.literal(row.no)]:
-            terms[column] = terms.get(column, 0) - fmpq(row.loss, total)
-        terms[shortfall + 1 + index] = fmpq(-1)
-        if row.open and program.cost == FALSE:
+        terms = dict.fromkeys(tree.columns[narrow.literal(row.yes)] if row.gain else (), fmpq(row.gain, total))
+        terms |= dict.fromkeys(tree.columns[narrow.literal(row.no)] if row.loss else (), fmpq(-row.loss, total))
+        terms[slack] = fmpq(-1)
+        if row.open and FALSE in costs:
             terms[shortfall] = fmpq(1)
-        equations.append(({column: term for column, term in terms.items() if term}, int(row.open)))
-    costly = [shortfall] if program.cost == FALSE else tree.columns[narrow.literal(program.cost)]
-    optimum = solve_sparse([*equations, *tree.agreements()], costly, shortfall + 1 + count)
+        block.append(terms)
+    block += tree.agreements()
+    costly = [[shortfall] if cost == FALSE else tree.columns[narrow.literal(cost)] for cost in costs]
+    stack = range(len(costs))
+    optimum = solve_sparse(
+        [{k * width + column: term for column, term in terms.items()} for k in stack for terms in block],
+        {k * len(block) + index: fmpq(1) for k in stack for index, row in enumerate(program.rows) if row.open},
+        {k * width + column: fmpq(1) for k in stack for column in costly[k]},
+        width * len(costs),
+    )
     if optimum is None:
         return None
-    masses, duals = optimum
-    exact = [_fraction(dual) / (row.gain + row.loss) for dual, row in zip(duals, program.rows, strict=False)]
-    scale = lcm(*[dual.denominator for dual in exact])
-    multipliers = [int(dual * scale) for dual in exact]
-    if masses[shortfall]:
-        return Refutation(multipliers)
-    cost = _fraction(sum((masses[column] for column in costly), fmpq(0)))
-    return Solution(cost, multipliers, lambda: tree.model(masses, program.pool.circuit, narrow.atoms))
+    primal, dual = optimum
+    outcomes: list[Outcome] = []
+    for k in stack:
+        masses = [primal.get(k * width + column, fmpq(0)) for column in range(shortfall + 1)]
+        duals = [dual.get(i, fmpq(0)) / (row.gain + row.loss) for i, row in enumerate(program.rows, k * len(block))]
+        scale = lcm(*[int(each.q) for each in duals])
+        multipliers = [int((each * scale).p) for each in duals]
+        cost = _fraction(sum([masses[column] for column in costly[k]], fmpq(0)))
+        model = partial(tree.model, masses, program.pool.circuit, narrow.atoms)
+        outcomes.append(Refutation(multipliers) if masses[shortfall] else Solution(cost, multipliers, model))
+    return outcomes
 
 
 def _fraction(number: fmpq) -> Fraction:
@@ -86,7 +101,7 @@ def _fraction(number: fmpq) -> Fraction:
 class _Narrowed:
     """The program's formulas in a new circuit, where wide ones are cut into links that new atoms name."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, costs: Sequence[int]) -> None:
         old, self.circuit = program.pool.circuit, Circuit()
         self.atoms: dict[int, int] = {}  # from new to old
         self.scopes: dict[int, frozenset[int]] = {TRUE: frozenset()}
@@ -98,14 +113,14 @@ class _Narrowed:
         while hard:
             literal = hard.pop()
             (hard if literal in old.gates else conjuncts).extend(old.gates.get(literal, [literal]))
-        for node in old.cone([*program.literals, *conjuncts]):
+        for node in old.cone([*program.literals, *costs, *conjuncts]):
             if node in old.gates:
                 self._nodes[node] = self._conjunction([self.literal(part) for part in sorted(old.gates[node], key=abs)])
             else:
                 self._nodes[node] = self._new_atom()
                 self.atoms[self._nodes[node]] = node
         self.hard += map(self.literal, conjuncts)
-        self.watched = {self.literal(literal) for literal in program.literals}
+        self.watched = {self.literal(literal) for literal in (*program.literals, *costs)}
 
     def literal(self, old: int) -> int:
         return self._nodes[old] if old > 0 else -self._nodes[-old]
@@ -169,15 +184,15 @@ class _Tree:
             self.cliques.append(_Clique(atoms, None if parent is None else self.cliques[parent], states, self.size))
             self.size += len(states)
 
-    def agreements(self) -> list[Equation]:
-        equations = []
+    def agreements(self) -> list[Vector]:
+        equations: list[Vector] = []
         for clique in self.cliques:
             if clique.parent is not None:
-                by_key: dict[int, dict[int, fmpq]] = {}
+                by_key: dict[int, Vector] = {}
                 for side, other, sign in ((clique, clique.parent, fmpq(1)), (clique.parent, clique, fmpq(-1))):
                     for column, key in enumerate(side.shared(other), side.first):
                         by_key.setdefault(key, {})[column] = sign
-                equations += [(terms, 0) for terms in by_key.values()]
+                equations += by_key.values()
         return equations
 
     def model(self, solved: Sequence[fmpq], circuit: Circuit, atoms: dict[int, int]) -> Model:
@@ -234,8 +249,8 @@ def _by_atom(narrow: _Narrowed, literals: Sequence[int] | set[int]) -> dict[int,
 
 def _layout(scopes: list[frozenset[int]]) -> list[tuple[list[int], int | None]]:
     """The atoms of each clique, and the position of its parent. Empty if a clique would be too wide."""
-    order = eliminated(scopes, _WIDTH)
-    if order is None:
+    work, order = greedy_order(scopes, {atom: 2 for scope in scopes for atom in scope}, _MOST_ENTRIES)
+    if work > _MOST_ENTRIES:
         return []
     position = {atom: index for index, atom in enumerate(order)}
     layout: list[tuple[list[int], int | None]] = [([], None)]

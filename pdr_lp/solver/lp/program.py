@@ -17,26 +17,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdr_lp.solver.circuit import FALSE
-from pdr_lp.solver.pool import Pool, unpack
-from pdr_lp.solver.pricing import Pricer, World, integer_type
+from pdr_lp.solver.logic.circuit import FALSE
+from pdr_lp.solver.logic.rows import Row
+from pdr_lp.solver.lp.pool import Pool, unpack
+from pdr_lp.solver.lp.pricing import Pricer
 
 # How many known worlds lend their other atoms to a world that pricing finds.
 _VARIANTS = 8
 
 
-class Row(NamedTuple):
-    """Pr(yes | yes or no) is at least, or if open above, loss / (gain + loss)."""
-
-    yes: int
-    no: int
-    gain: int
-    loss: int
-    open: bool
-
-    def is_tighter(self, other: Row) -> bool:
-        """Whether its bound is above that of `other`."""
-        return self.loss * other.gain > other.loss * self.gain
+def integer_type(magnitude: int) -> type:
+    """The array type that holds sums of this size exactly."""
+    return np.int64 if magnitude < 1 << 62 else object
 
 
 class Model(NamedTuple):
@@ -60,6 +52,9 @@ class Refutation(NamedTuple):
     multipliers: list[int]
 
 
+Outcome = Solution | Refutation
+
+
 class Program:
     """It is `complete` if the pool already holds every world."""
 
@@ -73,6 +68,9 @@ class Program:
         self.literals = [*[row.yes for row in rows], *[row.no for row in rows], cost]
         self._cone = pool.circuit.cone([*self.literals, *hard])
         self._read_pool()
+
+    def with_cost(self, cost: int) -> Program:
+        return Program(self.rows, self.hard, self.pool, self.pricer, cost, self.complete)
 
     def with_rows(self, indices: Sequence[int]) -> Program:
         return Program([self.rows[index] for index in indices], self.hard, self.pool, self.pricer, self.cost)
@@ -125,17 +123,16 @@ class Program:
 
     def generate(self, multipliers: Sequence[int], price: int, like: Sequence[int]) -> bool:
         """Add a world with a positive gain, in variants that follow the columns `like`. False proves there is none."""
-        world = self.pricer.gainful(self.weights(multipliers, price), self.hard)
+        weights, circuit = self.weights(multipliers, price), self.pool.circuit
+        world = self.pricer.gainful(weights, self.hard)
         if world is None:
             return False
-        self.add(self._variants(world, like[:_VARIANTS]))
+        atoms = circuit.inputs(circuit.cone([*weights, *self.hard]))
+        others = like and self.pool.values.keys() - atoms
+        worlds = self.pool.take(self.positions[list(like[:_VARIANTS])]) if others else Pool(circuit, count=1)
+        worlds.values.update({atom: worlds.everywhere * (atom in world) for atom in atoms})
+        self.add(worlds)
         return True
-
-    def _variants(self, world: World, like: Sequence[int]) -> Pool:
-        others = like and any(atom not in world for atom in self.pool.values)
-        worlds = self.pool.take(self.positions[list(like)]) if others else Pool(self.pool.circuit, count=1)
-        worlds.values.update({atom: worlds.everywhere * value for atom, value in world.items()})
-        return worlds
 
     def solution(self, masses: Mapping[int, Fraction], multipliers: list[int]) -> Solution:
         """`masses` are by column."""
@@ -143,13 +140,9 @@ class Program:
         placed = {int(self.positions[column]): mass for column, mass in masses.items() if mass}
         return Solution(cost, multipliers, lambda: Model(self.pool, placed))
 
-    def needed_hard(self, refutation: Refutation, given: Sequence[int]) -> list[int]:
+    def needed_hard(self, refutation: Refutation, given: Sequence[int]) -> set[int]:
         """Hard literals which, with those `given`, rule out each world that the refutation does not hold of."""
-        weights, hard = self.weights(refutation.multipliers), [*dict.fromkeys(self.hard)]
-        needed: list[int] = []
-        if set(hard) <= set(given):
-            return needed
-        while (world := self.pricer.gainful(weights, [*given, *needed])) is not None:
-            holds = self._variants(world, []).bits(hard)[:, 0]
-            needed.append(hard[int(holds.argmin())])
-        return needed
+        if set(self.hard) <= set(given):
+            return set()
+        self.pricer.gainful(self.weights(refutation.multipliers), self.hard)
+        return self.pricer.blamed

@@ -10,8 +10,8 @@ from pdr_lp.solver.problem import Problem
 _ROOM = 4
 
 
-class Shelf:
-    """A problem in use is off the shelf, so no two threads share it, and one that was interrupted never returns."""
+class Recent:
+    """A problem in use is taken out, so no two threads share it, and one that was interrupted never returns."""
 
     def __init__(self) -> None:
         self._problems: OrderedDict[str, Problem] = OrderedDict()

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from pdr_lp.blas import one_thread
 from pdr_lp.budget import tick
-from pdr_lp.solver.certificate import exact_vertex
-from pdr_lp.solver.circuit import FALSE
-from pdr_lp.solver.climbing import climb
-from pdr_lp.solver.highs import ZERO, Floats, Optimum, minimise
-from pdr_lp.solver.program import Program, Refutation, Solution
+from pdr_lp.solver.logic.circuit import FALSE
+from pdr_lp.solver.lp.certificate import exact_vertex
+from pdr_lp.solver.lp.highs import ZERO, Floats, Optimum, minimise
+from pdr_lp.solver.lp.local_search import anneal
+from pdr_lp.solver.lp.program import Outcome, Program, Refutation
 
-_CLIMBERS = 256
+_BATCH = 256
 
 
 class _UnconfirmedError(Exception):
@@ -28,7 +28,7 @@ class _UnconfirmedError(Exception):
 
 
 @one_thread()
-def solve_by_generation(program: Program) -> Solution | Refutation | None:
+def solve_by_generation(program: Program) -> Outcome | None:
     """None if floating point cannot settle the program."""
     try:
         return _Master(program).run()
@@ -47,7 +47,7 @@ class _Master:
         self.columns = np.arange(len(program.positions))[-2 * len(self.totals) :]
         self.random = np.random.default_rng(0)
 
-    def run(self) -> Solution | Refutation:
+    def run(self) -> Outcome:
         program = self.program
         optimum, dual = self._minimise(price=0)
         if dual is not None:
@@ -73,7 +73,7 @@ class _Master:
             support = self.columns[optimum.masses > 0]
             gains = self._gains(optimum, price)
             fresh = self._gainful(gains)
-            if len(fresh) < _CLIMBERS // 4 and self._climb(optimum, price, support):
+            if len(fresh) < _BATCH // 4 and self._search(optimum, price, support):
                 gains = self._gains(optimum, price)
                 fresh = self._gainful(gains)
             if not len(fresh):
@@ -87,7 +87,7 @@ class _Master:
             # Columns leave only after progress, so that the search cannot go round in circles.
             if optimum.value < best - ZERO:
                 best = optimum.value
-                promising = self.columns[np.argsort(-gains[self.columns])[: len(support) + _CLIMBERS]]
+                promising = self.columns[np.argsort(-gains[self.columns])[: len(support) + _BATCH]]
                 self.columns = np.union1d(support, promising)
             self.columns = np.union1d(self.columns, fresh)
 
@@ -116,18 +116,18 @@ class _Master:
 
     def _gainful(self, gains: Floats) -> NDArray[np.intp]:
         fresh = self._novel(np.flatnonzero(gains > ZERO))
-        return fresh[np.argsort(-gains[fresh])[:_CLIMBERS]]
+        return fresh[np.argsort(-gains[fresh])[:_BATCH]]
 
     def _novel(self, columns: NDArray[np.intp]) -> NDArray[np.intp]:
         """One of each kind of column that the restricted program lacks."""
         signatures, first = np.unique(self._signatures(columns), return_index=True)
         return np.asarray(columns[first[~np.isin(signatures, self._signatures(self.columns))]])
 
-    def _climb(self, optimum: Optimum, price: int, support: NDArray[np.intp]) -> bool:
+    def _search(self, optimum: Optimum, price: int, support: NDArray[np.intp]) -> bool:
         program = self.program
         if program.complete or not len(program.positions):
             return False
-        starts = self.random.choice(support if len(support) else len(program.positions), _CLIMBERS)
+        starts = self.random.choice(support if len(support) else len(program.positions), _BATCH)
         worlds = program.pool.take(program.positions[starts])
         multipliers = [
             float(Fraction(y) / total) if y else 0 for y, total in zip(optimum.multipliers, self.totals, strict=True)
@@ -135,7 +135,7 @@ class _Master:
         weights = program.weights(multipliers, price)
         if not weights:
             return False
-        climb(worlds, weights, program.hard, self.random)
+        anneal(worlds, weights, program.hard, self.random)
         good = np.flatnonzero(np.array(list(weights.values())) @ worlds.bits(list(weights)) > ZERO)
         if len(good):
             program.add(worlds.take(good))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pysat.solvers import Minisat22
 
 from pdr_lp.budget import tick
-from pdr_lp.solver.circuit import Circuit
+from pdr_lp.solver.logic.circuit import Circuit
 
 # The solver hands control back after this many propagations, a few hundredths of a second.
 _SLICE = 500_000

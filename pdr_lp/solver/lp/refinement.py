@@ -7,17 +7,16 @@ and reduced costs are zero. Those determine the exact optimum, which is checked 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from pdr_lp.budget import tick
-from pdr_lp.solver.highs import minimise_standard
+from pdr_lp.solver.lp.highs import Floats, minimise_standard
 
-Equation = tuple[dict[int, fmpq], int]
+Vector = dict[int, fmpq]  # What it lacks is 0.
 
 _MAGNIFICATION = 1 << 13
 _MOST_ROUNDS = 100
@@ -26,28 +25,23 @@ _NOISE = 1e-8
 _HUGE = fmpq(10**5)
 
 
-def solve_sparse(
-    equations: Sequence[Equation], costly: Sequence[int], size: int
-) -> tuple[list[fmpq], list[fmpq]] | None:
-    """Minimise the sum of the `costly` variables, all being nonnegative. Returns them and the duals, or None."""
-    costs = [0] * size
-    for column in costly:
-        costs[column] = 1
-    columns: list[Equation] = [({}, cost) for cost in costs]
-    for row, (terms, _) in enumerate(equations):
+def solve_sparse(rows: Sequence[Vector], wanted: Vector, costs: Vector, size: int) -> tuple[Vector, Vector] | None:
+    """Minimise costs.x where rows.x = wanted and x >= 0. Returns x and the duals, or None."""
+    columns: list[Vector] = [{} for _ in range(size)]
+    for row, terms in enumerate(rows):
         for column, term in terms.items():
-            columns[column][0][row] = term
-    starts = np.cumsum([0, *[len(terms) for terms, _ in columns]])
-    entries = [float(term) for terms, _ in columns for term in terms.values()]
-    matrix = csc_array((entries, [row for terms, _ in columns for row in terms], starts), (len(equations), size))
+            columns[column][row] = term
+    starts = np.cumsum([0, *map(len, columns)])
+    entries = [float(term) for terms in columns for term in terms.values()]
+    matrix = csc_array((entries, [row for terms in columns for row in terms], starts), (len(rows), size))
 
     # `near` magnifies the variables and `fine` the reduced costs. Whatever that makes huge is clipped.
-    primal, dual, near, fine = [fmpq(0)] * size, [fmpq(0)] * len(equations), 1, 1
-    missing, reduced = [fmpq(wanted) for _, wanted in equations], [fmpq(cost) for cost in costs]
-    failures = 0
+    primal: Vector = {}
+    dual: Vector = {}
+    missing, reduced, near, fine, failures = wanted, costs, 1, 1, 0
     for _ in range(_MOST_ROUNDS):
-        prices, room = _rough(reduced, fine), _rough(primal, near)
-        step = minimise_standard(prices, matrix, _rough(missing, near), -room)
+        prices, room = _rough(reduced, fine, size), _rough(primal, near, size)
+        step = minimise_standard(prices, matrix, _rough(missing, near, len(rows)), -room)
         if step is None:
             failures += 1
             if near == fine == 1 or failures > _MOST_FAILURES:
@@ -55,8 +49,8 @@ def solve_sparse(
             near, fine = max(1, near // _MAGNIFICATION**2), max(1, fine // _MAGNIFICATION)
             continue
         primal, dual = _corrected(primal, step.masses, near), _corrected(dual, step.multipliers, fine)
-        missing, reduced = _shortfalls(equations, primal), _shortfalls(columns, dual)
-        used, free = _rough(primal, near) > _NOISE, _rough(reduced, fine) < _NOISE
+        missing, reduced = _left(wanted, columns, primal), _left(costs, rows, dual)
+        used, free = _rough(primal, near, size) > _NOISE, _rough(reduced, fine, size) < _NOISE
         # A step that clipping has cut short is taken again, less magnified.
         cramped = used & ~free
         if cramped[room == float(_HUGE)].any():
@@ -65,40 +59,43 @@ def solve_sparse(
         if cramped[prices == float(_HUGE)].any():
             fine = max(1, fine // _MAGNIFICATION)
             continue
-        on_support = [({j: term for j, term in terms.items() if used[j]}, wanted) for terms, wanted in equations]
-        exact = _solution(on_support, [value if used[j] else fmpq(0) for j, value in enumerate(primal)])
-        if exact is not None and min(exact) >= 0:
-            proof = _solution([columns[j] for j in np.flatnonzero(free | used)], dual)
-            if proof is not None and min(_shortfalls(columns, proof)) >= 0:
+        guess = {j: primal[j] for j in np.flatnonzero(used).tolist()}
+        on_support = ({j: term for j, term in terms.items() if j in guess} for terms in rows)
+        exact = _solution(enumerate(on_support), wanted, guess)
+        if exact is not None and min(exact.values(), default=0) >= 0:
+            proof = _solution([(j, dict(columns[j])) for j in np.flatnonzero(free | used).tolist()], costs, dual)
+            if proof is not None and min(_left(costs, rows, proof).values(), default=0) >= 0:
                 return exact, proof
         near, fine = near * _MAGNIFICATION, fine * _MAGNIFICATION
     return None
 
 
-def _rough(values: Sequence[fmpq], scale: int) -> NDArray[np.float64]:
-    clipped = [float(max(-_HUGE, min(value * scale, _HUGE))) if value else 0.0 for value in values]
-    return np.array(clipped)
+def _rough(values: Vector, scale: int, size: int) -> Floats:
+    rough = np.zeros(size)
+    rough[list(values)] = [float(max(-_HUGE, min(each * scale, _HUGE))) for each in values.values()]
+    return rough
 
 
-def _corrected(values: Sequence[fmpq], steps: NDArray[np.float64], scale: int) -> list[fmpq]:
-    return [
-        value + fmpq(*step.as_integer_ratio()) / scale if step else value
-        for value, step in zip(values, steps.tolist(), strict=True)
-    ]
+def _corrected(values: Vector, steps: Floats, scale: int) -> Vector:
+    moved = np.flatnonzero(steps).tolist()
+    return values | {j: values.get(j, 0) + fmpq(*steps[j].as_integer_ratio()) / scale for j in moved}
 
 
-def _shortfalls(equations: Sequence[Equation], values: Sequence[fmpq]) -> list[fmpq]:
+def _left(start: Vector, vectors: Sequence[Vector], weights: Vector) -> Vector:
+    """`start`, less the weighted sum of the vectors."""
     tick()
-    return [
-        wanted - sum([term * values[index] for index, term in terms.items() if values[index]], fmpq(0))
-        for terms, wanted in equations
-    ]
+    left = dict(start)
+    for index, weight in weights.items():
+        if weight:
+            for j, term in vectors[index].items():
+                left[j] = left.get(j, 0) - term * weight
+    return left
 
 
-def _solution(equations: Sequence[Equation], guess: Sequence[fmpq]) -> list[fmpq] | None:
-    """Gaussian elimination, shortest row first. What the equations leave open stays as guessed."""
-    rows = {index: dict(terms) for index, (terms, _) in enumerate(equations)}
-    sides = [fmpq(wanted) for _, wanted in equations]
+def _solution(equations: Iterable[tuple[int, Vector]], wanted: Vector, guess: Vector) -> Vector | None:
+    """Gaussian elimination in place, shortest row first. What the equations leave open stays as guessed."""
+    rows = dict(equations)
+    sides = {index: wanted.get(index, 0) for index in rows}
     holding: dict[int, set[int]] = {}
     for index, terms in rows.items():
         for variable in terms:
@@ -133,7 +130,7 @@ def _solution(equations: Sequence[Equation], guess: Sequence[fmpq]) -> list[fmpq
                     del target[variable]
                     holding[variable].discard(other)
             heapq.heappush(heap, (len(target), other))
-    values = list(guess)
+    values = dict(guess)
     for pivot, lead, terms, side in reversed(pivots):
-        values[pivot] = (side - sum([term * values[variable] for variable, term in terms.items()])) / lead
+        values[pivot] = (side - sum([term * values.get(variable, 0) for variable, term in terms.items()])) / lead
     return values
