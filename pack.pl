@@ -2,4 +2,4 @@ name(pdr).
 title('Exact probabilistic default reasoning with conditional constraints').
 version('0.1.0').
 keywords([default_reasoning, probability, linear_programming]).
-requires(prolog >= '9.1.12').
+requires(prolog >= '9.2.9').

@@ -51,7 +51,7 @@ os._exit(0)  # rattler's worker threads can crash an interpreter that is shuttin
 
 # Succeeds in a swipl that janus-swi can be compiled against and whose own janus embeds a recent Python.
 PROBE = """
-current_prolog_flag(version, Version), Version >= 90112,
+current_prolog_flag(version, Version), Version >= 90209,
 current_prolog_flag(home, Home), atom_concat(Home, '/include/SWI-Prolog.h', Header), exists_file(Header),
 use_module(library(janus)),
 py_call(sys:hexversion, Hex), Hex >= 0x030b0000,
@@ -132,7 +132,7 @@ def link_existing(swipl: Path, python: Path, version: str) -> None:
 def install_from_conda_forge() -> None:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise SetupError(
-            f"conda-forge has no SWI-Prolog for {platform.system()} on {platform.machine()}. Install SWI-Prolog 9.1.12 "
+            f"conda-forge has no SWI-Prolog for {platform.system()} on {platform.machine()}. Install SWI-Prolog 9.2.9 "
             "or later with library(janus), built against Python 3.11 or later, and that Python's headers. "
             "Put swipl on PATH and run this again."
         )

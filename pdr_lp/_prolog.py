@@ -17,7 +17,7 @@ from typing import Any
 
 from pdr_lp import budget, errors
 
-_OLDEST_PROLOG = 90112
+_OLDEST_PROLOG = 90209
 
 _lock = threading.RLock()
 _janus: Any = None
@@ -43,7 +43,7 @@ def janus() -> Any:
 
 
 def _start() -> Any:
-    advice = "install SWI-Prolog 9.1.12 or later, then run `pip install --force-reinstall --no-cache-dir janus-swi`"
+    advice = "install SWI-Prolog 9.2.9 or later, then run `pip install --force-reinstall --no-cache-dir janus-swi`"
     try:
         with _utf8_file_names():
             module = import_module("janus_swi")
@@ -75,6 +75,12 @@ def semantics_names() -> list[str]:
     """The names in the table of semantics. Help, completion and a fork need them before Prolog starts."""
     table = library() / "pdr" / "semantics" / "semantics.pl"
     return re.findall(r"^semantics\((\w+),", table.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def fact_kinds() -> dict[str, str]:
+    """Each name in the table of the kinds of fact, with the noun that counts it, if any."""
+    table = library() / "pdr" / "language" / "kinds.pl"
+    return dict(re.findall(r'^kind\((\w+),[^"]*"(.*?)"', table.read_text(encoding="utf-8"), re.MULTILINE))
 
 
 def request(name: str, *arguments: object, module: str) -> Any:

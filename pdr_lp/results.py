@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
+from pdr_lp.exact import printable
 from pdr_lp.floats import float_allowance
 from pdr_lp.rounding import bound_texts
 
@@ -110,7 +111,7 @@ class Answer:
     def as_dict(self) -> dict[str, Any]:
         """The object that `pdr ask --json` prints."""
         bounds = [None if bound is None else float(bound) for bound in (self.lower, self.upper)]
-        exact = [_fraction_text(bound) for bound in (self.lower, self.upper) if isinstance(bound, Fraction)]
+        exact = [str(printable(bound)) for bound in (self.lower, self.upper) if isinstance(bound, Fraction)]
         record = {"query": self.query, "given": self.given, "under": self.under, "lower": bounds[0], "upper": bounds[1]}
         verdict = {"verdict": self.verdict} if self.verdict else {}
         return {**record, "exact": exact or None, "empty": self.empty, **verdict, "notes": self.notes}
@@ -129,13 +130,7 @@ class Explanation:
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `pdr ask --why --json` prints. Exact numbers are fraction strings."""
-        return {**self.answer.as_dict(), "why": json.loads(json.dumps(self.details, default=_fraction_text))}
-
-
-def _fraction_text(number: Fraction) -> str:
-    # Decimal writes out integers of any length, which str refuses.
-    top, bottom = Decimal(number.numerator), Decimal(number.denominator)
-    return str(top) if bottom == 1 else f"{top}/{bottom}"
+        return {**self.answer.as_dict(), "why": json.loads(json.dumps(self.details, default=str))}
 
 
 def _eased(bound: Number, found: Fraction | float, direction: int) -> Fraction:

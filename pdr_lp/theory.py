@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp import _prolog, budget
 from pdr_lp.errors import InputError
+from pdr_lp.exact import printable
 from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Verdict
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # The details of an explanation that hold exact numbers, of which janus turns the whole ones into `int`.
 _EXACT_KEYS = frozenset({"lower", "upper", "value", "probability", "reached"})
+
+_Path = str | os.PathLike[str]
 
 
 class _Reply(NamedTuple):
@@ -50,16 +53,29 @@ class Theory:
         weakref.finalize(self, _prolog.dropped.append, handle)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, time_limit: float | None = None) -> Theory:
-        """Read a `.pl`, `.cl` or `.bif` file. It is data: its rules can reach nothing outside it."""
+    def load(
+        cls, path: _Path, *, root: _Path | None = None, encoding: str | None = None, time_limit: float | None = None
+    ) -> Theory:
+        """Read a file of facts, or another tool's file. It is data: its rules can reach nothing outside it.
+
+        It may include files below `root`, or else below its own folder. `encoding` replaces a guess.
+        """
         with budget.limit(time_limit):
-            return cls(_request("load", os.fspath(path)))
+            return cls(_request("load", os.fspath(path), _folder(root), encoding))
 
     @classmethod
-    def parse(cls, text: str, name: str = "<text>", *, time_limit: float | None = None) -> Theory:
-        """Read facts from `text`. Messages give `name` as its file."""
+    def parse(
+        cls,
+        text: str,
+        name: str = "<text>",
+        *,
+        root: _Path | None = None,
+        encoding: str | None = None,
+        time_limit: float | None = None,
+    ) -> Theory:
+        """Read facts from `text`. Messages give `name` as its file. It may include files only if it has a `root`."""
         with budget.limit(time_limit):
-            return cls(_request("parse", _text(text, "theory"), name))
+            return cls(_request("parse", _text(text, "theory"), name, _folder(root), encoding))
 
     def tight(
         self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
@@ -241,6 +257,10 @@ def _request(name: str, *arguments: object) -> Any:
     return _prolog.request(name, *arguments, module="api/theories")
 
 
+def _folder(root: _Path | None) -> str | None:
+    return None if root is None else os.fspath(root)
+
+
 def _text(value: object, what: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"the {what} must be text, not {type(value).__name__}")
@@ -258,7 +278,7 @@ def _facts(records: list[dict[str, Any]]) -> list[Fact]:
 def _answer(**fields: Any) -> Answer:
     for side in ("lower", "upper"):
         if isinstance(fields.get(side), int):
-            fields[side] = Fraction(fields[side])
+            fields[side] = printable(fields[side])
     return Answer(**fields)
 
 

@@ -16,8 +16,10 @@
             tolerated/3,                % +Default, +Defaults, +Options
             admissible_ordering/2,      % ?Pairs, +Options
             load_theory/2,              % +File, -Theory
+            load_theory/3,              % +File, -Theory, +Options
             facts_theory/2              % +Facts, -Theory
           ]).
+:- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(pdr/api/calls).
 :- use_module(pdr/api/messages).
@@ -184,13 +186,27 @@ admissible_ordering(Pairs, Options) :-
     ).
 
 %!  load_theory(+File, -Theory) is det.
+%!  load_theory(+File, -Theory, +Options) is det.
 %
-%   Theory holds the facts of a file of facts, or of another tool's file, read as data.
+%   Theory holds the facts of a file of facts, or of another tool's file, read as data. Options are
+%   root(Folder), below which it may include files, and encoding(Name), which replaces a guess.
 
 load_theory(File, Theory) :-
+    load_theory(File, Theory, []).
+
+load_theory(File, Theory, Options) :-
+    must_be(list, Options),
+    maplist(load_option, Options),
     must_be(text, File),
     atom_string(Path, File),
-    own_theory(file(Path), Theory).
+    own_theory(file(Path, Options), Theory).
+
+load_option(Option) :-
+    must_be(nonvar, Option),
+    (   ( Option = root(Text) ; Option = encoding(Text) )
+    ->  must_be(text, Text)
+    ;   domain_error(pdr_option, Option)
+    ).
 
 %!  facts_theory(+Facts:list, -Theory) is det.
 

@@ -126,7 +126,13 @@ class Document:
             text, numbers = document._layout()
             try:
                 kind, value = _prolog.request(
-                    "edited", text, self.name, list(numbers.items()), hidden, module="api/repl/edits"
+                    "edited",
+                    text,
+                    self.name,
+                    list(numbers.items()),
+                    hidden,
+                    {"root": None, "encoding": None},
+                    module="api/repl/edits",
                 )
             except InputError as error:
                 raise self._placed(error, numbers) from None
@@ -173,7 +179,7 @@ class Document:
 
 
 def _hideable(fact: Fact) -> Fact:
-    if fact.kind in ("variable", "case"):
+    if fact.kind in _prolog.request("declaring_kinds", module="api/repl/edits"):
         cause = f"{fact.text} comes from a rule or an included file, and other facts may need it"
         raise InputError(cause, fact.file, fact.line, hint="change it there, and :reload")
     return fact

@@ -76,7 +76,7 @@ def _text(document: Document, theory: Theory, path: str, own: bool, notes: list[
 
 def _facts_of(text: str, path: str) -> list[str] | None:
     try:
-        return [fact.text for fact in Theory.parse(text, path).facts]
+        return [fact.text for fact in Document(path, text=text).built()[1].facts]
     except PdrError:
         return None
 

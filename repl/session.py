@@ -34,7 +34,8 @@ class State:
         with status_line():
             self.document, self.theory, self.lack = document.built()
         if self.lack and not document.unsaved:
-            Theory.parse(document.whole(), document.name)  # raises the same, with its place
+            # This raises the same, with its place.
+            Theory.parse(document.whole(), document.name, root=Path(document.name).parent)
 
     @cached_property
     def facts(self) -> list[Fact]:

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-FACT_NAMES = ("strict", "default", "variable", "case", "cpt", "query")
+from pdr_lp._prolog import fact_kinds
+
+FACT_NAMES = tuple(fact_kinds())
 CONNECTIVES = ("not", "implies", "iff", "exactly_one", "at_most_one", "prob", "true", "false")
 LINE_END = re.compile(r"\r\n|\r|\n")
 _HIDDEN_END = re.compile(r"%.*\)[ \t]*\.[ \t]*(?:[\r\n]|\Z)")

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from pdr_lp import Answer, Fact, Theory
+from pdr_lp._prolog import fact_kinds
 from pdr_lp.escapes import escaped
 
-_NOUNS = {"strict": "strict fact", "default": "default", "variable": "variable", "cpt": "row", "case": "case"}
 _SHOWN_OF_A_RANK = 40
 
 
@@ -21,7 +21,8 @@ def size_line(theory: Theory) -> str:
         arcs = sum(len(node.parents) for node in nodes)
         return f"a network of {counted(len(nodes), 'variable')} and {counted(arcs, 'arc')}"
     kinds = Counter(fact.kind for fact in theory.facts)
-    return ", ".join(counted(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]) or "no facts"
+    parts = [counted(kinds[kind], noun) for kind, noun in fact_kinds().items() if noun and kinds[kind]]
+    return ", ".join(parts) or "no facts"
 
 
 def partition_lines(levels: list[list[Fact]], everything: bool = False) -> Iterator[str]:

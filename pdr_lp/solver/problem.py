@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from pdr_lp.exact import printable
 from pdr_lp.solver.constraints import Constraints
 from pdr_lp.solver.logic.circuit import Formula
 from pdr_lp.solver.logic.rows import Row, one_world
@@ -96,10 +97,10 @@ class Problem:
         return self._name(self._circuit.all_of(optimal or ()))
 
     def bounds(self, names: Sequence[int], psi: Formula, phi: Formula) -> list[Fraction]:
-        return self._constraints.bounds(self._literals(names), psi, phi)
+        return [printable(bound) for bound in self._constraints.bounds(self._literals(names), psi, phi)]
 
     def distribution(self, names: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
-        return self._constraints.distribution(self._literals(names))
+        return [(printable(mass), world) for mass, world in self._constraints.distribution(self._literals(names))]
 
     def _inherit(self, row: Row, switch: int) -> None:
         """An interval widens by ever tighter rows. Each implies the one before, whose cores it need not find again."""

@@ -42,6 +42,11 @@ MISTAKES = [
     ("default((a, b).\ndefault(c).", "never closed", "brackets"),
     ("default('a).\ndefault(c).", "never closed", "apostrophe"),
     ("default(\u2018a\u2019).", "typographic", "plain quote"),
+    ("default(\u201c).", "typographic", "plain quote"),
+    ("default(\u00aba\u00bb).", "not a bracket or quote", "round brackets"),
+    pytest.param(
+        "default(" + "\u27e8" * 100_000 + "a" + "\u27e9" * 100_000 + ").", "not a bracket", "round", id="angles"
+    ),
     ('default("a").', "string", "write a"),
     (":- include().", "not a proposition", "name"),
     ("default([](a)).", "not a proposition", "name"),
@@ -148,22 +153,58 @@ def test_input_past_a_limit_is_refused(name):
     assert caught.value.line == 1
 
 
-def test_an_include_is_relative_to_its_file_and_read_once(tmp_path):
-    (tmp_path / "my parts").mkdir()
-    (tmp_path / "main.pl").write_text(":- include('my parts/a').\n:- include('my parts/b.pl').\ndefault(c).")
-    (tmp_path / "my parts" / "a.pl").write_text(":- include(b).\ndefault(a).")
-    (tmp_path / "my parts" / "b.pl").write_text("variable(v, [x, y]).\n\ndefault(v = x).")
-    [level] = Theory.load(tmp_path / "main.pl").z_partition()
-    assert [(fact.file[-4:], fact.line) for fact in level] == [("b.pl", 3), ("a.pl", 2), ("n.pl", 3)]
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "default(a) :- _ is 1 + CHANCE.",
+        "default(a) :- X = CHANCE, 0 < X.",
+        "default(a) :- sum_list([CHANCE], _).",
+        "default(a) :- L = [1, CHANCE], maplist(sumlist, [L], _).",
+        "default(a) :- max_list([1, CHANCE], _).",
+        "default(a) :- min_list([1, CHANCE], _).",
+        "default(a) :- limit(CHANCE, true).",
+        "default(a) :- aggregate_all(sum(X), member(X, [CHANCE]), _).",
+        "default(a) :- aggregate_all(max(X, w), member(X, [CHANCE]), _).",
+        "default(a) :- aggregate_all(r(count, min(X)), member(X, [1, CHANCE]), _).",
+        "default(a) :- aggregate(sum(X), Y^member(X-Y, [CHANCE-1]), _).",
+        ":- table t(sum). t(1). t(CHANCE). default(a) :- t(_).",
+    ],
+)
+@pytest.mark.parametrize("chance", ["random(100)", "realtime"])
+def test_no_arithmetic_depends_on_chance_or_the_clock(rule, chance):
+    assert defaults(Theory.parse(rule.replace("CHANCE", "2"))) == ["default(a)"]
+    with pytest.raises(InputError, match="may not use the function"):
+        Theory.parse(rule.replace("CHANCE", chance))
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a", "includes itself"), ("c", "no file")])
-def test_a_bad_include_is_refused_where_it_stands(name, cause, tmp_path):
-    (tmp_path / "a.pl").write_text(":- include(b).")
-    (tmp_path / "b.pl").write_text(f"\n:- include({name}).")
-    with pytest.raises(InputError, match=cause) as caught:
-        Theory.load(tmp_path / "a.pl")
-    assert (caught.value.file, caught.value.line) == (str(tmp_path / "b.pl"), 2)
+def test_the_name_of_a_refused_function_is_free_outside_arithmetic():
+    rule = 'default(A) :- aggregate_all(bag(X), member(X, [realtime]), [B]), format(atom(A), "~w~d", [B, 1]).'
+    assert defaults(Theory.parse(rule)) == ["default(realtime1)"]
+    with pytest.raises(InputError, match="may not use the function"):
+        Theory.parse(rule.replace("~w~d", "~d~d"))
+
+
+ONE, TWO = "caf\u00e9", "cafe\u0301"
+
+
+@pytest.mark.parametrize(
+    ("facts", "evidence"),
+    [
+        (f"strict(shop | {ONE}). default(open | {TWO}, 0.9).", ONE),
+        (f"strict(shop | {ONE}). default(open | {ONE}, 0.9).", TWO),
+        (f"strict(shop | {ONE}({TWO})). default(open | {TWO}({ONE}), 0.9).", f"{TWO}({TWO})"),
+        (f"variable(v, [{TWO}, x]). strict(shop | v = {ONE}). default(open | v = {TWO}, 0.9).", f"v = {ONE}"),
+        (f"strict(shop | {ONE}). default(open | X, 0.9) :- atom_concat(cafe, '\\x301\\', X).", ONE),
+        (f"k({TWO}). strict(shop | c). default(open | c, 0.9) :- k({ONE}). case({TWO}, c).", f"case({ONE})"),
+    ],
+)
+def test_a_name_is_the_same_however_its_accent_is_written(facts, evidence):
+    assert Theory.parse(f"default(open | shop, 0.1). {facts}").tight("open", evidence).lower == Fraction(9, 10)
+
+
+def test_typographic_marks_are_free_inside_quotes_and_comments():
+    theory = Theory.parse("% \u201cwhy\u201d\ndefault('\u00ab\u27e8it\u2019s').")
+    assert theory.propositions == ["'\u00ab\u27e8it\u2019s'"]
 
 
 @given(st.decimals(0, 1, places=25) | st.decimals(0, 1, places=9) | st.decimals(0, 1, places=13))

@@ -167,7 +167,7 @@ def test_a_missing_or_old_prolog_is_one_sentence(desk, janus, cause):
     (desk / "janus_swi.py").write_text(janus)
     done = attempt(*PDR, "ask", "penguins.pl", folder=desk, PYTHONPATH=str(ROOT))
     assert done.returncode == 1
-    assert re.fullmatch(f"error: {cause}.*: install SWI-Prolog 9.1.12 or later, then .*\n", done.stderr)
+    assert re.fullmatch(f"error: {cause}.*: install SWI-Prolog 9.2.9 or later, then .*\n", done.stderr)
 
 
 def test_a_missing_python_side_is_one_sentence(desk, swipl, tmp_path):
@@ -184,7 +184,7 @@ def test_a_prolog_that_cannot_call_python_is_one_sentence(desk, swipl):
     (desk / "bare" / "janus.pl").write_text(stand_in)
     paths = ["-p", f"library={ROOT / 'prolog'}", "-p", "library=bare"]
     done = attempt(swipl, *paths, "-g", "main", "-t", "halt", "program.pl", folder=desk)
-    assert re.fullmatch(r"ERROR: .*this SWI-Prolog cannot call Python: install SWI-Prolog 9.1.12 .*\n", done.stderr)
+    assert re.fullmatch(r"ERROR: .*this SWI-Prolog cannot call Python: install SWI-Prolog 9.2.9 .*\n", done.stderr)
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,11 @@ bodies(Source, Bodies) :-
     maplist(arg(1), Facts, Bodies).
 
 read_as(Text, Bodies) :-
-    bodies(text(Text, test), Bodies).
+    bodies(text(Text, test, []), Bodies).
 
 belief(Text, Belief) :-
     new_store(Store),
-    source_facts(text("case(tweety, (penguin, yellow)).", test), Store, _),
+    source_facts(text("case(tweety, (penguin, yellow)).", test, []), Store, _),
     text_term(Text, evidence, Term),
     checked_belief(Term, Store, Belief).
 
@@ -33,7 +33,7 @@ test(facts_keep_their_order_and_lines, Facts == [ fact(strict(prob(atom(b), atom
                                                   fact(default(prob(atom(f), true, 9r10, 19r20)), at(f, 4))
                                                 ]) :-
     new_store(Store),
-    source_facts(text("% birds\nstrict(b | p).\n\ndefault(f,\n [0.9, 0.95]).", f), Store, Facts).
+    source_facts(text("% birds\nstrict(b | p).\n\ndefault(f,\n [0.9, 0.95]).", f, []), Store, Facts).
 
 test(a_number_means_what_is_written,
      [ forall(member(Written-Exact, [ "0.1"-1r10, "1/3"-1r3, "1r3"-1r3, "1.0e-6"-1r1000000, "1.0"-1, "0.0"-0,
@@ -52,6 +52,10 @@ test(a_decimal_too_small_for_a_float_is_not_zero) :-
 test(a_float_from_a_program_has_15_digits, Bodies == [default(prob(atom(a), true, 1r10, 1r10))]) :-
     Float is 1 - 0.9,
     bodies(terms([default(a, Float)]), Bodies).
+
+test(a_name_from_a_program_is_composed, Psi == atom('caf\xE9\'('caf\xE9\'))) :-
+    new_store(Store),
+    checked_question('cafe\x301\'('cafe\x301\'), Store, conditional(Psi, _)).
 
 test(nested_chains_are_flattened, Formula == and([atom(a), atom(b), or([atom(c), atom(d), not(atom(e))])])) :-
     read_as("strict(((a, b), ((c ; d) ; not(e)))).", [strict(prob(Formula, _, _, _))]).

@@ -90,12 +90,19 @@ def test_another_file_is_replaced_only_on_demand_and_with_a_copy(run):
 
 def test_includes_follow_the_file_to_another_folder(run):
     Path("it's/lib").mkdir(parents=True)
-    Path("new place").mkdir()
     Path("it's/lib/base.pl").write_text("default(a).\n")
     Path("it's/t.pl").write_text("% kept\n:- include(lib/base).\n")
-    run(":load it's/t.pl\ndefault(b).\n:save 'new place/t.pl'.")
-    assert Path("new place/t.pl").read_text() == "% kept\n:- include('../it\\'s/lib/base').\ndefault(b).\n"
-    assert texts(Theory.load("new place/t.pl")) == ["default(a)", "default(b)"]
+    run(":load it's/t.pl\ndefault(b).\n:save t.pl")
+    assert Path("t.pl").read_text() == "% kept\n:- include('it\\'s/lib/base').\ndefault(b).\n"
+    assert texts(Theory.load("t.pl")) == ["default(a)", "default(b)"]
+
+
+def test_a_file_that_may_not_include_the_parts_gets_their_facts(run):
+    Path("new place").mkdir()
+    Path("base.pl").write_text("default(a).\n")
+    Path("t.pl").write_text(":- include(base).\n")
+    assert "plain facts" in run(":load t.pl\n:save 'new place/t.pl'.")
+    assert texts(Theory.load("new place/t.pl")) == ["default(a)"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@
 :- use_module('../base/bridge').
 :- use_module('../language/facts').
 :- use_module('../language/printer').
-:- use_module('../language/propositions').
+:- use_module('../language/declarations').
 :- use_module('../semantics/semantics').
 :- use_module('../theory/theory').
 :- use_module(loading).

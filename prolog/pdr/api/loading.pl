@@ -4,8 +4,10 @@
 :- use_module(library(lists)).
 :- use_module('../base/bridge').
 :- use_module('../language/facts').
+:- use_module('../language/mistakes').
+:- use_module('../semantics/semantics').
 :- use_module('../theory/theory').
-:- autoload('../network/building', [add_network_file/2, add_rows/2]).
+:- autoload('../network/building', [add_network_file/3, add_rows/2]).
 
 /** <module> From a source of facts to the right kind of theory */
 
@@ -16,17 +18,23 @@
 source_theory(Source, Theory) :-
     new_theory(Theory, add_source(Source, Theory)).
 
-add_source(file(Path), Theory) :-
+add_source(file(Path, Options), Theory) :-
     python('pdr_lp.formats':is_network(Path), @(true)),
     !,
-    add_network_file(Theory, Path).
+    source_option(encoding, Options, @(none), Encoding),
+    add_network_file(Theory, Path, Encoding).
 add_source(Source, Theory) :-
-    (   Source = checked(Facts)
-    ->  add_declarations(Theory, Facts)
-    ;   theory_declarations(Theory, Declarations),
-        source_facts(Source, Declarations, Facts)
-    ),
+    theory_declarations(Theory, Declarations),
+    source_facts(Source, Declarations, Facts),
+    forall(member(fact(query(_, _, Under), Place), Facts), placed(Place, known_semantics(Under))),
     (   memberchk(fact(cpt(_), _), Facts)
     ->  add_rows(Theory, Facts)
     ;   add_constraints(Theory, Facts)
+    ).
+
+known_semantics(Under) :-
+    semantics_names(Names),
+    (   memberchk(Under, [default|Names])
+    ->  true
+    ;   mistake(unknown_semantics(Under, Names))
     ).

@@ -87,7 +87,7 @@ report(pdr_inconsistent(Kind, Facts), _, report('InconsistentTheory', Cause, Hin
     atomics_to_string(["the theory is inconsistent: ", Reason|Lines], Cause),
     repair(Facts, Hint).
 report(pdr_no_python(janus), _, report('PdrError', Cause, none, none)) :-
-    Cause = "this SWI-Prolog cannot call Python: install SWI-Prolog 9.1.12 or later with library(janus), \c
+    Cause = "this SWI-Prolog cannot call Python: install SWI-Prolog 9.2.9 or later with library(janus), \c
              or start your program with `pdr prolog`".
 report(pdr_no_python(packages(Version, Reason)), _, report('PdrError', Cause, none, none)) :-
     format(string(Cause),

@@ -98,10 +98,12 @@ python_value(Theory, Value, Reply) :-
     ;   Reply = Value
     ).
 
-converted(interval(Lower, Upper), _, py{lower: Lower, upper: Upper}).
+converted(interval(Lower, Upper), _, Fields) :-
+    with_long_fractions(py{lower: Lower, upper: Upper}, Fields).
 converted(empty(Reason), _, py{empty: Reason}).
 converted(verdict(Verdict), _, py{verdict: Verdict}).
-converted(explained(Answer, Explanation), Theory, [Fields, Explanation, Lines]) :-
+converted(explained(Answer, Explanation), Theory, [Fields, Details, Lines]) :-
+    with_long_fractions(Explanation, Details),
     python_value(Theory, Answer, Fields),
     explanation_lines(Explanation, Lines).
 converted(each_proposition(Answers), Theory, Replies) :-

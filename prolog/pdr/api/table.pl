@@ -8,7 +8,7 @@
 :- use_module(library(pairs)).
 :- use_module('../base/bridge').
 :- use_module('../language/conjuncts').
-:- use_module('../language/propositions').
+:- use_module('../language/declarations').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../reasons/answer').
@@ -69,7 +69,7 @@ questions(Theory, Text, Questions) :-
     ( plain_text(Name, Written) ; term_text(Name, Written) ),
     atom_string(Text, Written),
     !,
-    once(theory_fact(Theory, _, fact(variable(Name, Values), _))),
+    declared_variable(Declarations, Name, Values),
     findall(conditional(atom(Name = Value), true)-Label,
             ( member(Value, Values), entry(Name = Value, [_, Label|_]) ),
             Questions).

@@ -1,6 +1,6 @@
 :- module(pdr_theories,
-          [ load/2,                     % +Path, -Handle
-            parse/3,                    % +Text, +Name, -Handle
+          [ load/4,                     % +Path, +Root, +Encoding, -Handle
+            parse/5,                    % +Text, +Name, +Root, +Encoding, -Handle
             free/2,                     % +Theory, -Nothing
             facts/2,                    % +Theory, -Records
             queries/2,                  % +Theory, -Replies
@@ -20,16 +20,16 @@
 
 /** <module> Python's requests to make a theory, look at it and free it */
 
-%!  load(+Path, -Handle) is det.
-%!  parse(+Text, +Name, -Handle) is det.
+%!  load(+Path, +Root, +Encoding, -Handle) is det.
+%!  parse(+Text, +Name, +Root, +Encoding, -Handle) is det.
 %!  free(+Theory, -Nothing) is det.
 
-load(Path, prolog(Theory)) :-
-    source_theory(file(Path), Theory).
+load(Path, Root, Encoding, prolog(Theory)) :-
+    source_theory(file(Path, [root(Root), encoding(Encoding)]), Theory).
 
-parse(Text, Name, prolog(Theory)) :-
+parse(Text, Name, Root, Encoding, prolog(Theory)) :-
     atom_string(Text, String),
-    source_theory(text(String, Name), Theory).
+    source_theory(text(String, Name, [root(Root), encoding(Encoding)]), Theory).
 
 free(Theory, @(none)) :-
     free_theory(Theory).

@@ -5,6 +5,7 @@
             within_time/2,              % +Seconds, :Goal
             checkpoint/0,
             heed_heartbeat/0,
+            with_long_fractions/2,      % +Term, -Passable
             without_pairs/2,            % +Formula, -Wire
             progress/1                  % +Activity
           ]).
@@ -38,9 +39,32 @@ python_object(Call, Object) :-
 
 called(Call, Result, Options) :-
     connected,
-    catch(py_call(Call, Value, Options), error(python_error(Type, Exception), Context),
-          rethrow(Type, Exception, Context)),
-    Result = Value.
+    catch(py_call(Call, Value, Options), error(python_error(Type, Exception), Context), true),
+    (   var(Type)
+    ->  Result = Value
+    ;   Type == 'ValueError',
+        with_long_fractions(Call, Passable),
+        Passable \== Call
+    ->  called(Passable, Result, Options)   % janus refused an argument, so nothing has been called yet
+    ;   rethrow(Type, Exception, Context)
+    ).
+
+%!  with_long_fractions(+Term, -Passable) is det.
+%
+%   janus passes a rational as decimal text, of which Python reads only so much. Passable has each
+%   long one as a call with its two integers, which cross at any length. See `pdr_lp/exact.py`.
+
+with_long_fractions(Term, Passable) :-
+    (   compound(Term)
+    ->  compound_name_arguments(Term, Name, Arguments),
+        maplist(with_long_fractions, Arguments, Passed),
+        compound_name_arguments(Passable, Name, Passed)
+    ;   rational(Term, Numerator, Denominator),
+        Denominator > 1,
+        msb(max(abs(Numerator), Denominator)) >= 2000
+    ->  Passable = eval('pdr_lp.exact':'LongFraction'(Numerator, Denominator))
+    ;   Passable = Term
+    ).
 
 connected :-
     (   ready

@@ -5,10 +5,9 @@
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
+:- use_module(kinds).
 :- use_module(mistakes).
-:- use_module(reader, [all_bound/2]).
-:- use_module(syntax, [finite_term/1]).
-:- use_module(vocabulary).
+:- use_module(terms).
 
 /** <module> The theory that a program holds in its own clauses
 
@@ -24,8 +23,11 @@ These clauses are the user's program, so their rules run unrestricted.
 
 module_terms(Module, Terms) :-
     findall(Key-(Head-Place),
-            ( theory_predicate(Module, Head),
+            ( theory_predicate(Module, Pattern),
+              functor(Pattern, Name, Arity),
+              functor(Head, Name, Arity),
               clause(Module:Head, Body, Reference),
+              subsumes_term(Pattern, Head),
               clause_place(Reference, Key, Place),
               (   Body == true
               ->  true
@@ -55,18 +57,10 @@ clause_place(Reference, Key, Place) :-
         Key = unloaded(last)
     ).
 
-theory_predicate(Module, Head) :-
-    theory_form(Name, Arity),
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity).
-
-% A forgotten pair of brackets, as in default(a | b, c, 0.9), must not make a fact vanish.
-theory_form(Name, Arity) :-
-    fact_form(Name, Arity),
-    Name \== query.
-theory_form(Name, Arity) :-
-    member(Name, [strict, default, cpt]),
-    between(3, 5, Arity).
+theory_predicate(Module, Pattern) :-
+    program_fact(Pattern),
+    functor(Pattern, Name, Arity),
+    current_predicate(Module:Name/Arity).
 
 %!  module_stamp(+Module, -Stamp) is det.
 %

@@ -1,10 +1,8 @@
 :- module(pdr_numbers,
           [ exact_number/2,             % +Number, -Rational
             literal_value/2,            % +Text, -Rational
-            number_text/2,              % +Rational, -String
-            rounded_floats/2            % +Term, -Exact
+            number_text/2               % +Rational, -String
           ]).
-:- use_module(library(apply), [maplist/3]).
 :- use_module(limits).
 :- use_module(mistakes).
 
@@ -23,18 +21,6 @@ exact_number(Number, Rational) :-
         literal_value(Text, Rational0)
     ->  Rational = Rational0
     ;   mistake(not_a_number(Number))
-    ).
-
-%!  rounded_floats(+Term, -Exact) is det.
-
-rounded_floats(Term, Exact) :-
-    (   float(Term)
-    ->  exact_number(Term, Exact)
-    ;   compound(Term)
-    ->  compound_name_arguments(Term, Name, Arguments),
-        maplist(rounded_floats, Arguments, Rounded),
-        compound_name_arguments(Exact, Name, Rounded)
-    ;   Exact = Term
     ).
 
 %!  literal_value(+Text, -Rational) is semidet.

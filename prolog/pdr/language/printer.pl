@@ -11,6 +11,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3]).
+:- use_module(kinds).
 :- reexport(numbers, [number_text/2]).
 :- use_module(numbers, [exact_number/2]).
 :- use_module(operators).
@@ -82,27 +83,16 @@ question_term(claim(Belief), Term) :-
 
 %!  fact_term(+Body, -Term) is det.
 
-fact_term(variable(Name, Values), Term) :-
-    !,
-    Term = variable(Name, Values).
-fact_term(case(Name, Belief), Term) :-
-    !,
-    belief_term(Belief, Evidence),
-    Term = case(Name, Evidence).
-fact_term(query(Question, Belief, Under), Term) :-
-    !,
-    question_term(Question, Query),
-    belief_term(Belief, Evidence),
-    (   Under \== default
-    ->  Term = query(Query, Evidence, Under)
-    ;   Evidence \== true
-    ->  Term = query(Query, Evidence)
-    ;   Term = query(Query)
-    ).
 fact_term(Body, Term) :-
-    Body =.. [Kind, prob(Psi, Phi, Lower, Upper)],
-    conditional_term(Psi, Phi, Conditional),
-    Term =.. [Kind, Conditional, [Lower, Upper]].
+    functor(Body, Kind, _),
+    body_arguments(Body, Arguments),
+    maplist(argument_term, Arguments, Terms),
+    Term =.. [Kind|Terms].
+
+argument_term(question(Question), Term) :- question_term(Question, Term).
+argument_term(belief(Belief), Term) :- belief_term(Belief, Term).
+argument_term(bounds(Lower, Upper), [Lower, Upper]).
+argument_term(plain(Term), Term).
 
 %!  formula_text(+Formula, -Text:string) is det.
 %!  conditional_text(+Conditional, -Text:string) is det.
@@ -129,18 +119,24 @@ question_text(Question, Text) :-
 %   Text has no full stop. Bounds are as short as the language allows.
 
 fact_text(Body, Text) :-
-    fact_term(Body, Term),
-    Term =.. [Kind|Arguments],
-    (   memberchk(Kind, [strict, default]),
-        Arguments = [Conditional, [1, 1]]
-    ->  Pieces = applied(Kind, [Conditional])
-    ;   memberchk(Kind, [strict, default, cpt])
-    ->  Pieces = constraint(Kind, Arguments)
-    ;   Kind == variable
-    ->  Pieces = plain(Term)
-    ;   Pieces = applied(Kind, Arguments)
+    functor(Body, Kind, _),
+    body_arguments(Body, Arguments),
+    (   Arguments = [First, bounds(1, 1)],
+        fact_form(Kind, 1)
+    ->  Shown = [First]
+    ;   Shown = Arguments
     ),
-    pieces_text(Pieces, Text).
+    pieces_text(applied(Kind, fact_argument, Shown), Text).
+
+fact_argument(bounds(Lower, Upper)) -->
+    !,
+    bounds(Lower, Upper).
+fact_argument(plain(Term)) -->
+    !,
+    plain(Term).
+fact_argument(Argument) -->
+    { argument_term(Argument, Term) },
+    argument(Term).
 
 %!  term_text(+Term, -Text:string) is det.
 %
@@ -176,16 +172,16 @@ term(\+ Term, _) -->
 term(prob(Conditional, Bounds), _) -->
     { ground(Bounds), Bounds = [Lower, Upper], rational(Lower), rational(Upper) },
     !,
-    constraint(prob, [Conditional, Bounds]).
+    ["prob("], argument(Conditional), [", "], bounds(Lower, Upper), [")"].
 term(Name = Value, _) -->
     !,
     plain(Name), [" = "], plain(Value).
 term(Term, _) -->
     { compound(Term), compound_name_arguments(Term, Name, Arguments) },
     (   { memberchk(Name, [implies, iff]) }
-    ->  applied(Name, Arguments)
+    ->  applied(Name, argument, Arguments)
     ;   { memberchk(Name, [exactly_one, at_most_one]), Arguments = [Terms], is_list(Terms) }
-    ->  [Name, "(["], arguments(Terms), ["])"]
+    ->  [Name, "(["], separated(Terms, argument), ["])"]
     ),
     !.
 term(Term, _) -->
@@ -205,20 +201,24 @@ chain(Term, Operator, Separator) -->
     ;   term(Term, operand)
     ).
 
-applied(Name, Arguments) -->
-    [Name, "("], arguments(Arguments), [")"].
+:- meta_predicate applied(+, 3, +, ?, ?), separated(+, 3, ?, ?).
 
-arguments([]) --> [].
-arguments([Term|Terms]) -->
-    term(Term, argument),
-    ( { Terms == [] } -> [] ; [", "], arguments(Terms) ).
+applied(Name, Item, Arguments) -->
+    [Name, "("], separated(Arguments, Item), [")"].
 
-constraint(Name, [Conditional, [Lower, Upper]]) -->
+separated([], _) --> [].
+separated([First|Rest], Item) -->
+    call(Item, First),
+    ( { Rest == [] } -> [] ; [", "], separated(Rest, Item) ).
+
+argument(Term) -->
+    term(Term, argument).
+
+bounds(Lower, Upper) -->
     { number_text(Lower, Low), number_text(Upper, High) },
-    [Name, "("], term(Conditional, argument),
     (   { Lower == Upper }
-    ->  [", ", Low, ")"]
-    ;   [", [", Low, ", ", High, "])"]
+    ->  [Low]
+    ;   ["[", Low, ", ", High, "]"]
     ).
 
 plain(Term) -->

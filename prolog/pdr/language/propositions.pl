@@ -1,24 +1,21 @@
 :- module(pdr_propositions,
           [ checked_proposition/3,      % +Term, +Store, -Proposition
+            checked_name/2,             % +Term, -Name
             checked_label/2,            % +Term, -Label
-            declare_variable/3,         % +Name, +Values, +Store
-            reserved/2,                 % ?Name, ?Arity
-            declared_names/3            % +Store, +Kind, -Names
+            state_spelling/2,           % +State, -Spelling
+            reserved/2                  % ?Name, ?Arity
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3, member/2]).
-:- use_module('../base/store').
+:- use_module(library(lists), [member/2]).
+:- use_module(declarations).
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).
 :- use_module(operators).
+:- use_module(terms).
 :- autoload(spelling, [nearest/3]).
 
-/** <module> What may name a proposition, a variable or a state
-
-The store holds variable(Name) -> Values, and state(Name, Value) -> true so
-that a use costs the same however many states there are.
-*/
+/** <module> What may name a proposition, a variable or a state */
 
 :- set_prolog_flag(optimise, true).
 
@@ -28,22 +25,22 @@ checked_proposition(Name0 = Value0, Store, Name = Value) :-
     !,
     checked_name(Name0, Name),
     checked_label(Value0, Value1),
-    (   stored(Store, state(Name, Value1), _)
+    (   declared_state(Store, Name, Value1)
     ->  Value = Value1
-    ;   stored(Store, variable(Name), Values)
-    ->  declared_state(Value1, Name, Values, Value)
+    ;   declared_variable(Store, Name, Values)
+    ->  meant_state(Value1, Name, Values, Value)
     ;   declared_names(Store, variable, Names),
         nearest(Name, Names, Near),
         mistake(undeclared_variable(Name, Value1, Near))
     ).
 checked_proposition(Term, Store, Name) :-
     checked_name(Term, Name),
-    (   stored(Store, variable(Name), Values)
+    (   declared_variable(Store, Name, Values)
     ->  mistake(bare_variable(Name, Values))
     ;   true
     ).
 
-declared_state(Typed, Name, Values, Value) :-
+meant_state(Typed, Name, Values, Value) :-
     (   ( Key = state_spelling ; Key = state_amount ),
         call(Key, Typed, Same),
         member(Value, Values),
@@ -52,6 +49,10 @@ declared_state(Typed, Name, Values, Value) :-
     ;   nearest(Typed, Values, Near),
         mistake(undeclared_state(Name, Typed, Near, Values))
     ).
+
+%!  state_spelling(+State, -Spelling) is det.
+%
+%   States with one Spelling, such as `1` and `'1'`, are the same.
 
 state_spelling(State, Spelling) :-
     (   number(State)
@@ -68,37 +69,9 @@ state_amount(State, Amount) :-
         Amount = State
     ).
 
-%!  declared_names(+Store, +Kind, -Names:list) is det.
-%
-%   Names are those of every `variable`, or of every `case`.
-
-declared_names(Store, Kind, Names) :-
-    Key =.. [Kind, Name],
-    findall(Name, stored(Store, Key, _), Unsorted),
-    sort(Unsorted, Names).
-
-%!  declare_variable(+Name, +Values, +Store) is det.
-
-declare_variable(Name0, Values0, Store) :-
-    checked_name(Name0, Name),
-    (   stored(Store, variable(Name), _)
-    ->  mistake(declared_twice(variable, Name))
-    ;   is_list(Values0),
-        Values0 \== []
-    ->  maplist(checked_label, Values0, Values)
-    ;   mistake(not_states(Name, Values0))
-    ),
-    maplist(state_spelling, Values, Spellings),
-    msort(Spellings, Sorted),
-    (   append(_, [Twice, Twice|_], Sorted)
-    ->  mistake(state_twice(Name, Twice))
-    ;   store(Store, variable(Name), Values),
-        forall(member(Value, Values), store(Store, state(Name, Value), true))
-    ).
-
 %!  checked_label(+Term, -Label) is det.
 %
-%   A state or the name of a case: any term but a string, with rationals for its floats.
+%   A state or the name of a case: any term but a string. Label is canonical.
 
 checked_label(Term, State) :-
     (   string(Term)
@@ -106,13 +79,13 @@ checked_label(Term, State) :-
     ;   argument(0, Term, State)
     ).
 
-%   checked_name(+Term, -Name)
+%!  checked_name(+Term, -Name) is det.
 %
-%   Term is an atom or compound that no reader could take for a formula. Name has rationals for its floats.
+%   Term is an atom or compound that no reader could take for a formula. Name is canonical.
 
 checked_name(Term, Name) :-
     (   atom(Term)
-    ->  ( reserved(Term, 0) -> mistake(reserved(Term)) ; Name = Term )
+    ->  ( reserved(Term, 0) -> mistake(reserved(Term)) ; composed(Term, Name) )
     ;   compound(Term),
         compound_name_arity(Term, Functor, Arity),
         Functor \== '[|]',
@@ -144,10 +117,10 @@ operator(Functor, Arity) :-
     ).
 
 argument(Depth, Term, Checked) :-
-    (   number(Term)
-    ->  exact_number(Term, Checked)
-    ;   ( atom(Term) ; string(Term) ; Term == [] )
-    ->  Checked = Term
+    (   atom(Term)
+    ->  composed(Term, Checked)
+    ;   ( number(Term) ; string(Term) ; Term == [] )
+    ->  canonical_term(Term, Checked)
     ;   Term = [Head|Tail]
     ->  Checked = [CheckedHead|CheckedTail],
         inner_argument(Depth, Head, CheckedHead),
@@ -155,7 +128,8 @@ argument(Depth, Term, Checked) :-
     ;   Term = '|'(_, _)
     ->  mistake(misplaced(Term))
     ;   compound(Term)
-    ->  compound_name_arguments(Term, Functor, Arguments),
+    ->  compound_name_arguments(Term, Written, Arguments),
+        composed(Written, Functor),
         maplist(inner_argument(Depth), Arguments, CheckedArguments),
         compound_name_arguments(Checked, Functor, CheckedArguments)
     ;   mistake(not_a_proposition(Term))

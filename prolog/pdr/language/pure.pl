@@ -7,14 +7,14 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- autoload(library(aggregate)).
+:- use_module(library(aggregate), []).
 :- autoload(library(dif)).
 :- autoload(library(ordsets)).
 :- autoload(library(pairs)).
 :- autoload(library(solution_sequences)).
 :- use_module(limits, [within_limit/2]).
 :- use_module(mistakes).
-:- use_module(syntax, [finite_term/1]).
+:- use_module(terms, [finite_term/1]).
 
 /** <module> What a file's rules may call
 
@@ -35,7 +35,8 @@ pure_names(0, [fail, false, repeat]).
 pure_names(1, [ var, nonvar, atom, number, integer, float, rational, atomic, compound, callable, is_list, string,
                 ground, is_set
               ]).
-pure_names(2, [ =, \=, ==, \==, @<, @>, @=<, @>=, =@=, \=@=, =.., dif, copy_term, term_variables, subsumes_term,
+pure_names(2, [ is, <, >, =<, >=, =:=, =\=,
+                =, \=, ==, \==, @<, @>, @=<, @>=, =@=, \=@=, =.., dif, copy_term, term_variables, subsumes_term,
                 unify_with_occurs_check, succ, atom_length, string_length, char_type,
                 code_type, length, member, memberchk, append, last, reverse, permutation, flatten, sum_list, sumlist,
                 max_list, min_list, max_member, min_member, list_to_set, subset, same_length, clumped, prefix, msort,
@@ -85,12 +86,46 @@ higher_order(convlist(2, ?, ?)).
 
 %!  evaluates(+Goal, -Expressions:list) is semidet.
 %
-%   Goal is arithmetic, and pure if its Expressions are.
+%   Goal evaluates the arithmetic in Expressions, and is pure if they are.
 
 evaluates(Goal, Expressions) :-
-    Goal =.. [Name|Expressions],
-    Expressions = [_, _],
-    memberchk(Name, [is, <, >, =<, >=, =:=, =\=]).
+    Goal =.. [Name, First, Second],
+    (   memberchk(Name, [is, <, >, =<, >=, =:=, =\=])
+    ->  Expressions = [First, Second]
+    ;   memberchk(Name, [sum_list, sumlist, max_list, min_list, limit]),
+        Expressions = [First]
+    ).
+
+:- public aggregate/3, aggregate_all/3.
+
+% These two evaluate what their goal finds, so each solution is checked.
+aggregate(Template, Goal, Result) :-
+    checking(Goal, Template, Checked),
+    aggregate:aggregate(Template, Checked, Result).
+
+aggregate_all(Template, Goal, Result) :-
+    aggregate:aggregate_all(Template, ( Goal, pdr_pure:pure_template(Template) ), Result).
+
+checking(Goal, Template, Checked) :-
+    (   Goal = Free^Inner
+    ->  Checked = Free^Rest,
+        checking(Inner, Template, Rest)
+    ;   Checked = ( Goal, pdr_pure:pure_template(Template) )
+    ).
+
+:- public pure_template/1.
+
+pure_template(Template) :-
+    (   compound(Template),
+        compound_name_arguments(Template, Name, [First|Others])
+    ->  (   memberchk(Name, [sum, max, min])
+        ->  pure_expressions([First])
+        ;   memberchk(Name, [bag, set]), Others == []
+        ->  true
+        ;   maplist(pure_template, [First|Others])
+        )
+    ;   true
+    ).
 
 %!  pure_expressions(+Expressions:list) is det.
 %
@@ -159,8 +194,18 @@ plain_format(Goal) :-
              ( atom(Format) ; string(Format) ),
              ( atomic(Arguments) ; is_list(Arguments), maplist(atomic, Arguments) ),
              split_string(Format, "~", "", [_|Directives]),
-             forall(member(Directive, Directives), ( string_code(1, Directive, Code), memberchk(Code, `wadq`) ))
+             ( is_list(Arguments) -> Listed = Arguments ; Listed = [Arguments] ),
+             forall(nth1(Index, Directives, Directive), plain_directive(Directive, Index, Listed))
            )
     ->  mistake(format_use)
+    ;   true
+    ).
+
+plain_directive(Directive, Index, Arguments) :-
+    string_code(1, Directive, Code),
+    memberchk(Code, `wadq`),
+    (   Code == 0'd,
+        nth1(Index, Arguments, Argument)
+    ->  pure_expressions([Argument])
     ;   true
     ).

@@ -1,16 +1,14 @@
 :- module(pdr_reader,
           [ text_term/3,                % +Text, +What, -Term
-            text_clauses/3,             % +Text, +File, -Clauses
-            ordinary_compound/3,        % +Term, -Name, -Arguments
-            all_bound/2                 % +Term, +Names
+            text_clauses/3              % +Text, +File, -Clauses
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2]).
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).
 :- use_module(operators).
-:- autoload(scanner, [odd_literal/2, safe_to_parse/1, syntax_mistake/5]).
+:- use_module(terms).
+:- autoload(scanner, [odd_literal/2, safe_to_parse/2, syntax_mistake/5]).
 
 /** <module> From text to terms whose numbers are exact
 
@@ -50,41 +48,15 @@ commented_clauses(Text, What, Clauses) :-
     string_concat(Text, "\n.", Closed),
     catch(text_clauses(Text, What, Clauses), error(pdr_input(_), _), text_clauses(Closed, What, Clauses)).
 
-%!  all_bound(+Term, +Names) is det.
-%
-%   Refuses a Term that holds a variable, by its name in Names if it has one.
-
-all_bound(Term, Names) :-
-    (   term_variables(Term, [Variable|_])
-    ->  (   member(Name = Named, Names),
-            Named == Variable
-        ->  mistake(unbound(Name))
-        ;   mistake(unbound('_'))
-        )
-    ;   true
-    ).
-
-%!  ordinary_compound(+Term, -Name, -Arguments) is det.
-%
-%   Refuses the compounds that only SWI-Prolog has, such as `f()`, `[](a)` and dicts.
-
-ordinary_compound(Term, Name, Arguments) :-
-    compound_name_arguments(Term, Name, Arguments),
-    (   atom(Name),
-        Arguments \== []
-    ->  true
-    ;   mistake(not_a_proposition(Term))
-    ).
-
 %!  text_clauses(+Text, +File, -Clauses:list) is det.
 %
 %   Clauses has a clause(Term, VariableNames, at(File, Line)) for each term of Text.
 
 text_clauses(Text0, File, Clauses) :-
     tidied(Text0, Text),
-    (   surely_shallow(Text)
+    (   surely_safe(Text)
     ->  true
-    ;   reading(Text, Scout, scout(Scout, File))
+    ;   reading(Text, Scout, scout(Scout, Text, File))
     ),
     reading(Text, In, clauses(In, Text, File, Clauses)).
 
@@ -107,26 +79,32 @@ line_ends(End, Text0, Text) :-
 reading(Text, In, Goal) :-
     setup_call_cleanup(open_string(Text, In), once(Goal), close(In)).
 
-surely_shallow(Text) :-
+% Of the brackets and quotes past ASCII, only the guillemet opens within Latin-1.
+surely_safe(Text) :-
     string_length(Text, Length),
     limit(nesting, Most),
-    Length =< Most.
+    Length =< Most,
+    atom_string(Atom, Text),
+    \+ blob(Atom, ucs_text),
+    \+ sub_atom(Atom, _, _, _, '\xAB\').
 
 % read_term/3 recurses in C on brackets, and inside Python an overflow there ends the process. '$raw_read'/2 only
 % finds the end of a clause. If it meets a syntax error, read_term/3 will too, and before it parses anything more.
-scout(In, File) :-
+scout(In, Text, File) :-
     limit(clauses, Most),
     between(1, inf, Count),
+    stream_property(In, position(Before)),
     (   catch('$raw_read'(In, Clause), error(syntax_error(_), _), fail),
         \+ ( Clause == end_of_file, at_end_of_stream(In) )
     ->  (   Count > Most
         ->  Check = over_limit(clauses)
-        ;   \+ surely_shallow(Clause),
-            Check = safe_to_parse(Clause)
+        ;   \+ surely_safe(Clause),
+            Check = safe_to_parse(Clause, Slip)
         ),
         line_count(In, Line),
         placed(at(File, Line), Check),
-        fail
+        Slip \== none,
+        syntax_mistake(Slip, _, Text, Before, File)
     ;   !
     ).
 
@@ -142,7 +120,7 @@ clauses(In, Text, File, Clauses) :-
     ;   stream_position_data(line_count, Start, Line),
         Place = at(File, Line),
         (   Quoted == []
-        ->  placed(Place, exact(Layout, Read, Text, Term))
+        ->  placed(Place, exact_clause(Layout, Read, Text, Term))
         ;   mistake(syntax(double_bar), Place)
         ),
         Clauses = [clause(Term, Names, Place)|Rest],
@@ -164,16 +142,27 @@ declaration(In, Before, Read, Options, Otherwise) :-
     ;   call(Otherwise)
     ).
 
+% The name of a file stays as it is written.
+exact_clause(Layout, Read, Text, Term) :-
+    exact(Layout, Read, Text, Exact),
+    (   subsumes_term((:- include(_)), Read)
+    ->  Term = Read
+    ;   Term = Exact
+    ).
+
 %   exact(+Layout, +Read, +Text, -Term)
+%
+%   Term is canonical, as by canonical_term/2, but its decimals have every digit of Text.
 
 exact(From-To, Read, Text, Term) :-
     (   number(Read)
     ->  Length is To - From,
         exact_literal(Read, From, Length, Text, Term)
-    ;   Term = Read
+    ;   composed(Read, Term)
     ).
 exact(term_position(_, _, _, _, Layouts), Read, Text, Term) :-
-    ordinary_compound(Read, Name, Arguments),
+    ordinary_compound(Read, Written, Arguments),
+    composed(Written, Name),
     exact_list(Layouts, Arguments, none, Text, Exact),
     compound_name_arguments(Term, Name, Exact).
 exact(list_position(_, _, Layouts, Tail), Read, Text, Term) :-
@@ -182,7 +171,8 @@ exact(parentheses_term_position(_, _, Layout), Read, Text, Term) :-
     exact(Layout, Read, Text, Term).
 exact(brace_term_position(_, _, Layout), {Read}, Text, {Term}) :-
     exact(Layout, Read, Text, Term).
-exact(string_position(_, _), Term, _, Term).
+exact(string_position(_, _), Read, _, Term) :-
+    canonical_term(Read, Term).
 exact(dict_position(_, _, _, _, _), _, _, _) :-
     mistake(syntax(braces)).
 

@@ -4,13 +4,12 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(confinement).
+:- use_module(kinds).
 :- use_module(limits).
 :- use_module(mistakes).
-:- use_module(reader, [all_bound/2]).
 :- use_module(sandbox).
 :- use_module(spelling).
-:- use_module(syntax, [finite_term/1]).
-:- use_module(vocabulary).
+:- use_module(terms).
 
 /** <module> The facts of a file that has more than plain facts
 

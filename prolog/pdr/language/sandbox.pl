@@ -22,7 +22,8 @@ clash with a system predicate or act as a hook.
 % Rules have a thread of their own, which takes these with it.
 :- thread_local
     helper/3,                           % Name, Arity, Prefixed
-    called/2.                           % Name, Arity
+    called/2,                           % Name, Arity
+    summed/2.                           % Head, Argument
 
 %!  declare_helper(+Module, +Head) is det.
 
@@ -39,6 +40,12 @@ declare_helper(Module, Head) :-
 
 table_helper(Module, Modes) :-
     prefixed(Modes, Prefixed),
+    forall(( compound(Modes), arg(Index, Modes, Mode), Mode == sum ),
+           (   functor(Modes, Name, Arity),
+               functor(Head, Name, Arity),
+               arg(Index, Head, Argument),
+               assertz(summed(Head, Argument))
+           )),
     table(Module:Prefixed).
 
 %!  add_helper(+Module, +Head, +Body) is det.
@@ -51,7 +58,16 @@ add_helper(Module, Head, Body) :-
     ;   safe(Body, Module, Safe),
         retractall(called(Name, Arity))     % calling itself does not make a helper used
     ),
-    assertz(Module:(Prefixed :- Safe)).
+    (   summed(Head, _)
+    ->  assertz(Module:(Prefixed :- Safe, pdr_sandbox:pure_sums(Head)))
+    ;   assertz(Module:(Prefixed :- Safe))
+    ).
+
+:- public pure_sums/1.
+
+% A table that adds up its answers evaluates them.
+pure_sums(Head) :-
+    forall(summed(Head, Argument), pure_expressions([Argument])).
 
 prefixed(Goal, Renamed) :-
     Goal =.. [Name|Arguments],
@@ -117,8 +133,18 @@ safe(Goal, Module, Safe) :-
 safe(Goal, Module, Safe) :-
     (   goal_parts(Goal, Name, Arguments)
     ->  length(Arguments, Arity),
-        safe(Name, Arity, Arguments, Goal, Module, Safe)
+        safe(Name, Arity, Arguments, Goal, Module, Call),
+        with_pure_arithmetic(Goal, Call, Safe)
     ;   mistake(not_a_goal(Goal))
+    ).
+
+with_pure_arithmetic(Goal, Call, Safe) :-
+    (   \+ prefixed(Goal, _),
+        evaluates(Goal, Expressions)
+    ->  pure_expressions(Expressions),
+        term_variables(Expressions, Later),
+        Safe = (pdr_pure:pure_expressions(Later), Call)
+    ;   Safe = Call
     ).
 
 safe(Name, Arity, _, Goal, _, Safe) :-
@@ -146,10 +172,6 @@ safe(Name, Arity, Arguments, _, Module, Safe) :-
 safe(Name, Arity, _, Goal, _, Safe) :-
     (   pure(Name, Arity)
     ->  Safe = pdr_pure:Goal
-    ;   evaluates(Goal, Expressions)
-    ->  pure_expressions(Expressions),
-        term_variables(Expressions, Later),
-        Safe = (pdr_pure:pure_expressions(Later), system:Goal)
     ;   builds_text(Name, Arity)
     ->  Safe = pdr_pure:metered(Goal)
     ;   findall(Known, ( helper(Known, Arity, _) ; pure(Known, Arity) ), Names),

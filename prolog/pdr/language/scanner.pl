@@ -1,5 +1,5 @@
 :- module(pdr_scanner,
-          [ safe_to_parse/1,            % +Text
+          [ safe_to_parse/2,            % +Text, -Slip
             odd_literal/2,              % +Literal, +Number
             syntax_mistake/5            % +Error, +Context, +Text, +Start, +File
           ]).
@@ -8,6 +8,7 @@
 :- use_module(library(pairs), [pairs_keys/2]).
 :- use_module(limits).
 :- use_module(mistakes).
+:- autoload('../base/bridge', [python/2]).
 
 /** <module> A closer look at text that the reader refused or might misread
 
@@ -17,32 +18,42 @@ finds the slip itself among the characters outside quotes and comments.
 
 :- set_prolog_flag(optimise, true).
 
-%!  safe_to_parse(+Text) is det.
+%!  safe_to_parse(+Text, -Slip) is det.
 %
-%   Refuses a clause that is too long, nests its brackets too deep or has too long a number.
+%   Refuses a clause that is too long, nests its brackets too deep or has too long a number. Slip is `none`, or names
+%   a bracket or quote past ASCII. SWI-Prolog 10 would build a term from that, where the language has none.
 
-safe_to_parse(Text) :-
+safe_to_parse(Text, Slip) :-
     string_length(Text, Length),
     within_limit(clause_length, Length),
-    setup_call_cleanup(open_string(Text, In), measure(In, 0, 0), close(In)).
+    setup_call_cleanup(open_string(Text, In), measure(In, 0, 0, Slip), close(In)).
 
-measure(In, Depth, Digits) :-
+measure(In, Depth, Digits, Slip) :-
     plain_code(In, Code),
     (   Code == -1
-    ->  true
+    ->  Slip = none
     ;   digit(Code)
     ->  Longer is Digits + 1,
         within_limit(digits, Longer),
-        measure(In, Depth, Longer)
+        measure(In, Depth, Longer, Slip)
     ;   brackets(Code, _)
     ->  Deeper is Depth + 1,
         within_limit(nesting, Deeper),
-        measure(In, Deeper, 0)
+        measure(In, Deeper, 0, Slip)
     ;   brackets(_, Code)
     ->  Shallower is Depth - 1,
-        measure(In, Shallower, 0)
-    ;   measure(In, Depth, 0)
+        measure(In, Shallower, 0, Slip)
+    ;   foreign_opener(Code, Char)
+    ->  Slip = character(Char)
+    ;   measure(In, Depth, 0, Slip)
     ).
+
+foreign_opener(Code, Char) :-
+    Code > 127,
+    \+ code_type(Code, prolog_identifier_continue),
+    char_code(Char, Code),
+    python(unicodedata:category(Char), Category),
+    memberchk(Category, ["Ps", "Pi", "Pf"]).
 
 brackets(0'(, 0')).
 brackets(0'[, 0']).
@@ -140,7 +151,8 @@ syntax_mistake(Error, Context, Text, Start, File) :-
                        close(In)),
     (   slip(Marks, none, [], Slip, Line-Column)
     ->  mistake(syntax(Slip), at(File, Line, Column))
-    ;   Context = stream(_, Line, Offset, _),
+    ;   nonvar(Context),
+        Context = stream(_, Line, Offset, _),
         Line > 0,
         \+ unclosed(Error)
     ->  Column is Offset + 1,

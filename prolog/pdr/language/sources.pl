@@ -1,31 +1,38 @@
 :- module(pdr_sources,
-          [ source_terms/2              % +Source, -Terms
+          [ source_terms/2,             % +Source, -Terms
+            source_option/4             % +Name, +Options, +Default, -Value
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(kinds).
 :- use_module(mistakes).
 :- use_module(module_facts).
-:- use_module(numbers).
 :- use_module(reader).
-:- use_module(syntax, [finite_term/1]).
-:- use_module(vocabulary).
+:- use_module(terms).
 :- autoload('../base/bridge', [python/2]).
 :- autoload(rules, [generated_terms/2]).
 
-/** <module> The unchecked facts of a file, a text, a list or a module */
+/** <module> The unchecked facts of a file, a text, a list or a module
+
+Python handles every path, since Prolog cannot name a file that its locale has no bytes for.
+*/
 
 %!  source_terms(+Source, -Terms:list(pair)) is det.
 %
 %   Terms are Fact-Place, in order, with includes read and rules run. Each Fact is ground and has a known form.
+%   Source is file(Path, Options), text(Text, Name, Options), terms(Clauses) or module(Module). Options are
+%
+%     - root(Folder), below which includes must lie. It is a file's own folder, and a text has none, unless given.
+%     - encoding(Name), for files whose encoding would be guessed.
+%     - text(Text), which stands for what the file holds.
 
 source_terms(module(Module), Terms) :-
     !,
     module_terms(Module, Terms).
 source_terms(Source, Terms) :-
-    source_clauses(Source, Open, Clauses0),
-    included(Clauses0, Open, Open, _, Clauses, []),
-    (   plain_facts(Clauses, Terms0)
-    ->  Terms = Terms0
+    source_clauses(Source, Inside, Written),
+    included(Written, Inside, [], _, Clauses, []),
+    (   plain_facts(Clauses, Plain)
+    ->  Terms = Plain
     ;   generated_terms(Clauses, Terms)
     ).
 
@@ -35,77 +42,86 @@ plain_facts([clause(Term, _, Place)|Clauses], [Term-Place|Terms]) :-
     ground(Term),
     plain_facts(Clauses, Terms).
 
-source_clauses(file(Path), [File], Clauses) :-
+%   source_clauses(+Source, -Inside, -Clauses)
+%
+%   Inside is inside(Folder, Open, Options): where relative names start, and the real paths of the files being read.
+
+source_clauses(file(Path, Options), inside(Folder, [Real], [root(Root)|Options]), Clauses) :-
     atom_string(File, Path),
-    python('pdr_lp.formats':facts_text(File), Text),
+    (   memberchk(text(Text), Options)
+    ->  true
+    ;   source_option(encoding, Options, @(none), Encoding),
+        python('pdr_lp.formats':facts_text(File, Encoding), Text)
+    ),
+    python('os.path':dirname(File), Folder),
+    python('pdr_lp.includes':real_path(File), Real),
+    source_option(root, Options, Folder, Root),
     text_clauses(Text, File, Clauses).
-source_clauses(text(Text, Name), [], Clauses) :-
+source_clauses(text(Text, Name, Options), inside(Folder, [], Options), Clauses) :-
     atom_string(File, Name),
+    python('os.path':dirname(File), Named),
+    ( Named == "" -> source_option(root, Options, "", Folder) ; Folder = Named ),
     text_clauses(Text, File, Clauses).
-source_clauses(terms(Terms), [], Clauses) :-
+source_clauses(terms(Terms), inside("", [], []), Clauses) :-
     (   is_list(Terms)
     ->  maplist(handed_clause, Terms, Clauses)
     ;   mistake(not_facts(Terms))
     ).
 
-handed_clause(Term, clause(Exact, [], none)) :-
+%!  source_option(+Name, +Options, +Default, -Value) is det.
+%
+%   Value is a string. Python's None counts as no option.
+
+source_option(Name, Options, Default, Value) :-
+    Option =.. [Name, Given],
+    (   memberchk(Option, Options),
+        Given \== @(none)
+    ->  atom_string(Given, Value)
+    ;   Value = Default
+    ).
+
+handed_clause(Term, clause(Canonical, [], none)) :-
     finite_term(Term),
     copy_term_nat(Term, Copy),
-    rounded_floats(Copy, Exact).
+    canonical_term(Copy, Canonical).
 
-%   included(+Clauses0, +Open, +Read0, -Read, -Clauses, ?Tail)
+%   included(+Written, +Inside, +Read0, -Read, -Clauses, ?Tail)
 %
-%   Open are the files that we are inside. A file already Read is skipped, since a theory is a set of facts.
+%   A file that is already Read is skipped, since a theory is a set of facts.
 
 included([], _, Read, Read, Tail, Tail).
-included([Clause|Clauses0], Open, Read0, Read, Clauses, Tail) :-
+included([Clause|Written], Inside, Read0, Read, Clauses, Tail) :-
     (   Clause = clause(Term, _, Place),
         subsumes_term((:- include(_)), Term)
     ->  Term = (:- include(Name)),
-        placed(Place, included_path(Name, Place, Path)),
-        (   among(Path, Open)
-        ->  mistake(include_cycle(Path), Place)
-        ;   among(Path, Read0)
-        ->  Read1 = Read0,
-            Clauses = Rest
-        ;   source_clauses(file(Path), _, Inner),
-            included(Inner, [Path|Open], [Path|Read0], Read1, Clauses, Rest)
-        )
+        placed(Place, include_file(Name, Inside, Read0, Read1, Clauses, Rest))
     ;   Read1 = Read0,
         Clauses = [Clause|Rest]
     ),
-    included(Clauses0, Open, Read1, Read, Rest, Tail).
+    included(Written, Inside, Read1, Read, Rest, Tail).
 
-among(Path, Files) :-
-    member(File, Files),
-    same_file(Path, File),
-    !.
-
-included_path(Name, Place, Path) :-
+include_file(Name, inside(Folder, Open, Options), Read0, Read, Clauses, Tail) :-
     (   path_text(Name, Relative)
-    ->  true
+    ->  source_option(root, Options, @(none), Root),
+        python('pdr_lp.includes':included(Relative, Folder, Root), [Path, Real])
     ;   mistake(not_a_file_name(Name))
     ),
-    (   Place = at(File, _),
-        \+ is_absolute_file_name(Relative),
-        file_directory_name(File, Directory),
-        Directory \== '.'
-    ->  atomic_list_concat([Directory, Relative], /, Base)
-    ;   Base = Relative
-    ),
-    (   member(Extension, ['', '.pl']),
-        atom_concat(Base, Extension, Path),
-        catch(exists_file(Path), error(representation_error(_), _), fail)
-    ->  true
-    ;   mistake(missing_include(Base))
+    (   memberchk(Real, Open)
+    ->  mistake(include_cycle(Path))
+    ;   memberchk(Real, Read0)
+    ->  Read = Read0,
+        Clauses = Tail
+    ;   source_option(encoding, Options, @(none), Encoding),
+        source_clauses(file(Path, [encoding(Encoding)]), inside(Own, _, _), Written),
+        included(Written, inside(Own, [Real|Open], Options), [Real|Read0], Read, Clauses, Tail)
     ).
 
 path_text(Name, Path) :-
     (   ( atom(Name) ; string(Name) )
-    ->  \+ sub_atom(Name, _, _, _, '\0\'),
-        atom_string(Path, Name)
+    ->  atom_string(Name, Path)
     ;   nonvar(Name),
         Name = Folder/File,
         maplist(path_text, [Folder, File], Parts),
-        atomic_list_concat(Parts, /, Path)
+        atomic_list_concat(Parts, /, Joined),
+        atom_string(Joined, Path)
     ).

@@ -3,19 +3,17 @@
             checked_conditional/3,      % +Term, +Store, -Conditional
             checked_belief/3,           % +Term, +Store, -Belief
             checked_constraint/4,       % +Conditional, +Bounds, +Store, -Constraint
-            checked_semantics/1,        % +Name
-            finite_term/1,              % +Term
             ground_constraint/4,        % +Conditional, +Bounds, +Store, -Constraint
             connective/4                % ?Node, ?Operands, ?Like, ?LikeOperands
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3]).
-:- use_module('../base/store').
+:- use_module(declarations).
 :- use_module(limits).
 :- use_module(mistakes).
 :- use_module(numbers).
 :- use_module(propositions).
-:- use_module(reader, [all_bound/2, ordinary_compound/3]).
+:- use_module(terms).
 :- autoload(spelling, [nearest/3]).
 
 /** <module> From the terms that users write to checked terms
@@ -33,16 +31,6 @@ conjuncts of a belief are joined into one constraint, which comes first.
 */
 
 :- set_prolog_flag(optimise, true).
-
-%!  checked_semantics(+Name) is det.
-
-checked_semantics(Name) :-
-    Names = [zero, one, z, lex, w, ce, bayes],
-    (   atom(Name),
-        memberchk(Name, Names)
-    ->  true
-    ;   mistake(unknown_semantics(Name, Names))
-    ).
 
 %!  checked_question(+Term, +Store, -Question) is det.
 %
@@ -92,30 +80,6 @@ usable(Term) :-
     finite_term(Term),
     all_bound(Term, []).
 
-%!  finite_term(+Term) is det.
-%
-%   Refuses a Term that is cyclic, or that shares subterms so heavily that no walk over it would end.
-
-finite_term(Term) :-
-    (   acyclic_term(Term)
-    ->  limit(term_size, Most),
-        parts_left(Term, Most, _)
-    ;   mistake(cyclic_term)
-    ).
-
-parts_left(Term, Left0, Left) :-
-    (   compound(Term)
-    ->  ( Left0 > 0 -> Left1 is Left0 - 1 ; over_limit(term_size) ),
-        ordinary_compound(Term, _, Arguments),
-        arguments_left(Arguments, Left1, Left)
-    ;   Left is Left0 - 1
-    ).
-
-arguments_left([], Left, Left).
-arguments_left([Argument|Arguments], Left0, Left) :-
-    parts_left(Argument, Left0, Left1),
-    arguments_left(Arguments, Left1, Left).
-
 		 /*******************************
 		 *           FORMULAS           *
 		 *******************************/
@@ -159,8 +123,8 @@ formula(prob(Conditional, Bounds), belief, Store, Depth, held(prob(Psi, Phi, Low
     conditional(Conditional, Store, Depth, Psi, Phi),
     bounds(Bounds, Lower, Upper).
 formula(case(Name0), belief, Store, _, held(Belief)) :- !,
-    rounded_floats(Name0, Name),
-    (   stored(Store, case(Name), Belief)
+    canonical_term(Name0, Name),
+    (   declared_case(Store, Name, Belief)
     ->  true
     ;   declared_names(Store, case, Names),
         nearest(Name, Names, Near),

@@ -3,9 +3,9 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3]).
+:- use_module(kinds).
 :- use_module(limits).
 :- use_module(printer).
-:- use_module(vocabulary).
 
 /** <module> The words for each mistake and limit
 
@@ -140,6 +140,9 @@ slip(character(Char), Cause, Hint) :-
     (   between(0x2018, 0x201F, Code)
     ->  Cause = [Char, " is a typographic quote"],
         Hint = "use the plain quote ' around a name"
+    ;   memberchk(Code, [0xAB, 0x27E8, 0x3008, 0xFF08])
+    ->  Cause = [Char, " is not a bracket or quote of the language"],
+        Hint = "use round brackets, and the plain quote ' around a name"
     ;   symbol(Code, Plain)
     ->  Cause = [Char, " is not part of the language"],
         Hint = ["write ", Plain]
@@ -258,7 +261,7 @@ words(unknown_semantics(Name, Names), [t(Name), " is not a semantics"],
 words(fact_arity(Fact), [Name, " takes ", either(Arities), " arguments, not ", Arity], Hint) :-
     functor(Fact, Name, Arity),
     findall(Known, fact_form(Name, Known), Arities),
-    example(Name, Example),
+    fact_example(Name, Example),
     (   Fact =.. [_|Arguments], append(_, [0, Digits], Arguments), integer(Digits), Digits > 1
     ->  Hint = "write decimals with a point, not a comma: 0.95"
     ;   Hint = ["conjunctions and bounds need their brackets, as in ", Example]
@@ -272,15 +275,14 @@ words(not_a_fact(Term), Cause, Hint) :-
     ).
 words(not_facts(Term), [t(Term), " is not a list of facts"], none).
 words(uncalled(Name/Arity, Near), [t(Name), "/", Arity, " is not a kind of fact, and no rule calls it"], Hint) :-
-    suggestion(Near, "the facts are strict, default, variable, case, query and cpt", Hint).
+    findall(Kind, fact_kind(Kind, _), Kinds),
+    suggestion(Near, ["a fact is ", either(Kinds)], Hint).
 words(beside_network(Kind), ["a ", Kind, " fact cannot stand beside cpt facts"],
       "a theory is either a network or a default theory; write this as a cpt row, or move it to another file").
 words(directive(Goal), ["the directive ", t(Goal), " is not allowed in a theory"],
       "a theory is data: it may use include, table, dynamic and discontiguous. Run a program with pdr prolog").
 words(declaration(Kind, Term), [t(Term), " cannot be declared ", Kind], ["write :- ", Kind, " name/2."]).
 words(not_a_file_name(Term), [t(Term), " is not a file name"], "write :- include('birds.pl').").
-words(missing_include(Path), ["there is no file ", raw(Path), " to include"],
-      "the name is relative to the file that includes it").
 words(include_cycle(Path), [Path, " includes itself"], "remove one include from the cycle").
 words(not_a_goal(Term), [t(Term), " is not a goal"], "a rule's body is made of calls, such as member(X, [a, b])").
 words(forbidden_goal(Name/Arity, Near, Namesakes),
@@ -299,13 +301,6 @@ rule_error(type_error(evaluable, Name/_), [t(Name), " is not a number or a funct
 rule_error(type_error(Type, Term), ["expected ", t(Type), " but found ", t(Term)]) :- !.
 rule_error(evaluation_error(zero_divisor), ["division by zero"]) :- !.
 rule_error(Formal, [t(Formal)]).
-
-example(strict, "strict(a | (b, c), [0.9, 1])").
-example(default, "default(a | (b, c), [0.9, 1])").
-example(cpt, "cpt(a | (b, c), 0.9)").
-example(variable, "variable(weather, [sun, rain])").
-example(case, "case(tweety, (penguin, yellow))").
-example(query, "query(fly, (penguin, yellow), lex)").
 
 		 /*******************************
 		 *            LIMITS            *

@@ -1,12 +1,13 @@
 :- module(pdr_network_building,
           [ add_rows/2,                 % +Theory, +Facts
-            add_network_file/2          % +Theory, +Path
+            add_network_file/3          % +Theory, +Path
           ]).
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
 :- use_module('../language/conjuncts').
+:- use_module('../language/declarations').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/propositions').
@@ -90,11 +91,11 @@ only_known(case(_, Evidence), Theory) :-
     must_be_known(Theory, [Evidence]).
 only_known(_, _).
 
-%!  add_network_file(+Theory, +Path) is det.
+%!  add_network_file(+Theory, +Path, +Encoding) is det.
 
-add_network_file(Theory, Path) :-
+add_network_file(Theory, Path, Encoding) :-
     atom_string(File, Path),
-    build_network(Theory, 'pdr_lp.formats':read_network(File)),
+    build_network(Theory, 'pdr_lp.formats':read_network(File, Encoding)),
     network_call(Theory, outline, [], Variables-RowCount),
     theory_declarations(Theory, Declarations),
     maplist(file_variable(Declarations, File), Variables, Facts),

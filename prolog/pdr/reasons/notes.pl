@@ -5,7 +5,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../language/propositions').
+:- use_module('../language/declarations').
 :- use_module('../theory/theory').
 :- use_module('../language/printer').
 :- use_module(pitfalls).

@@ -2,7 +2,6 @@
           [ new_theory/2,               % -Theory, :Fill
             constraint_theory/2,        % +Facts, -Theory
             with_theory/3,              % +Facts, -Theory, :Goal
-            add_declarations/2,         % +Theory, +Facts
             add_constraints/2,          % +Theory, +Facts
             add_network/4,              % +Theory, +Facts, +Atoms, :Deferred
             free_theory/1,              % +Theory
@@ -31,7 +30,7 @@
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
 :- use_module('../base/store').
-:- use_module('../language/propositions').
+:- use_module('../language/kinds').
 :- use_module(cache).
 :- use_module(numbering).
 
@@ -62,19 +61,14 @@ new_theory(theory(Store), Fill) :-
 %   with_theory/3 runs Goal once, and frees Theory.
 
 constraint_theory(Facts, Theory) :-
-    new_theory(Theory, ( add_declarations(Theory, Facts), add_constraints(Theory, Facts) )).
+    new_theory(Theory, ( theory_declarations(Theory, Declarations),
+                         forall(member(fact(Body, _), Facts), declare_body(Body, Declarations)),
+                         add_constraints(Theory, Facts)
+                       )).
 
 with_theory(Facts, Theory, Goal) :-
     constraint_theory(Facts, Theory),
     call_cleanup(once(Goal), free_theory(Theory)).
-
-%!  add_declarations(+Theory, +Facts) is det.
-%
-%   For Facts that were checked in another theory.
-
-add_declarations(theory(Store), Facts) :-
-    forall(member(fact(variable(Name, Values), _), Facts), declare_variable(Name, Values, Store)),
-    forall(member(fact(case(Name, Belief), _), Facts), store(Store, case(Name), Belief)).
 
 %!  add_constraints(+Theory, +Facts) is det.
 
@@ -87,7 +81,8 @@ add_constraints(theory(Store), Facts) :-
 
 add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
     checkpoint,
-    (   body_item(Body, Id, Store, Counts, Item)
+    (   body_constraint(Body, Constraining),
+        body_item(Constraining, Id, Store, Counts, Item)
     ->  store(Store, Id, Item),
         ( Item = item(_, default, _) -> Defaults0 = [Id|Defaults] ; Defaults0 = Defaults )
     ;   Defaults0 = Defaults
@@ -96,9 +91,6 @@ add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
 
 body_item(strict(Checked), Id, Store, Counts, item(Id, strict, Constraint)) :-
     numbered(Checked, theory_atom(Store, Counts), Constraint).
-body_item(variable(Name, Values), Id, Store, Counts, Item) :-
-    findall(atom(Name = Value), member(Value, Values), States),
-    body_item(strict(prob(exactly_one(States), true, 1, 1)), Id, Store, Counts, Item).
 body_item(default(Checked), Id, Store, Counts, item(Id, default, Constraint)) :-
     \+ stored(Store, written(Checked), _),
     store(Store, written(Checked), Id),

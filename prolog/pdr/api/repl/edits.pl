@@ -1,9 +1,10 @@
 :- module(pdr_repl_edits,
-          [ edited/5,                   % +Text, +Name, +Typed, +Hidden, -Reply
+          [ edited/6,                   % +Text, +Name, +Typed, +Hidden, +Options, -Reply
             matching/3,                 % +Theory, +Text, -Ids
             typed_facts/3,              % +Theory, +First, -Records
             understood_evidence/3,      % +Theory, +Text, -Understood
-            case_names/2                % +Theory, -Names
+            case_names/2,               % +Theory, -Names
+            declaring_kinds/1           % -Names
           ]).
 :- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
@@ -13,8 +14,8 @@
 :- use_module('../../language/mistakes').
 :- use_module('../../language/printer').
 :- use_module('../../language/reader').
-:- use_module('../../language/propositions').
-:- use_module('../../language/vocabulary').
+:- use_module('../../language/declarations').
+:- use_module('../../language/kinds').
 :- use_module('../../reasons/citation').
 :- use_module('../loading').
 :- use_module('../python').
@@ -25,24 +26,25 @@ The REPL keeps a theory as text: that of its file, and then what was typed. So
 what it saves is what it has been reasoning with.
 */
 
-%!  edited(+Text, +Name, +Typed, +Hidden, -Reply) is det.
+%!  edited(+Text, +Name, +Typed, +Hidden, +Options:dict, -Reply) is det.
 %
 %   Typed pairs the line of Text where a typed clause starts with its number, and Hidden has a
 %   [File, Line, FactText] for each fact to leave out. The reply is [uncalled, Number] for a typed helper that no
 %   rule calls yet, and otherwise [theory, [Theory|Lack]], where Lack names a row that a network still needs, if any.
 
-edited(Text, Name, Typed, Hidden, Reply) :-
+edited(Text, Name, Typed, Hidden, Options, Reply) :-
+    atom_string(Text, String),
+    Source = file(Name, [text(String), root(Options.root), encoding(Options.encoding)]),
     dict_pairs(Numbers, typed, Typed),
-    catch(( edited_theory(Text, Name, Numbers, Hidden, Theory, Lack), Reply = [theory, [prolog(Theory)|Lack]] ),
+    catch(( edited_theory(Source, Name, Numbers, Hidden, Theory, Lack), Reply = [theory, [prolog(Theory)|Lack]] ),
           error(pdr_input(uncalled(Helper, [])), at(Name, Line)),
           (   get_dict(Line, Numbers, Number)
           ->  Reply = [uncalled, Number]
           ;   mistake(uncalled(Helper, []), at(Name, Line))
           )).
 
-edited_theory(Text, Name, Numbers, Hidden, Theory, Lack) :-
-    atom_string(Text, String),
-    setup_call_cleanup(new_store(Declared), source_facts(text(String, Name), Declared, Written), free_store(Declared)),
+edited_theory(Source, Name, Numbers, Hidden, Theory, Lack) :-
+    setup_call_cleanup(new_store(Declared), source_facts(Source, Declared, Written), free_store(Declared)),
     convlist(shown(Name, Numbers, Hidden), Written, Facts),
     catch(( source_theory(checked(Facts), Theory), Lack = [] ),
           error(pdr_input(said(Cause, Hint)), Place),
@@ -91,6 +93,11 @@ case_names(Theory, Names) :-
     declared_names(Declarations, case, Cases),
     maplist(term_text, Cases, Names).
 
+%!  declaring_kinds(-Names) is det.
+
+declaring_kinds(Names) :-
+    findall(Name, declaring_kind(Name), Names).
+
 %!  matching(+Theory, +Text, -Ids) is det.
 %
 %   Ids are the facts that Text is another spelling of, or failing that, those of which it gives a part.
@@ -105,7 +112,7 @@ matching_term(Theory, Pattern, Ids) :-
     theory_declarations(Theory, Declarations),
     (   ground(Pattern),
         is_fact(Pattern),
-        \+ ( functor(Pattern, Name, _), memberchk(Name, [variable, case]) ),
+        \+ ( functor(Pattern, Name, _), declaring_kind(Name) ),
         source_facts(terms([Pattern]), Declarations, [fact(Body, _)]),
         findall(Id, theory_fact(Theory, Id, fact(Body, _)), Ids),
         Ids \== []
@@ -117,6 +124,7 @@ part_of(Pattern, Term) :-
     Term =.. [Name, First|Others],
     (   append(Given, _, Others),
         Pattern =.. [Name, First|Given]
-    ;   member(Name, [strict, default, cpt]),
+    ;   \+ declaring_kind(Name),
+        Name \== query,
         Pattern = First
     ).

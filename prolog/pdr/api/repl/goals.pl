@@ -9,7 +9,7 @@
 :- use_module('../../language/mistakes').
 :- use_module('../../language/printer').
 :- use_module('../../language/reader').
-:- use_module('../../language/vocabulary').
+:- use_module('../../language/kinds').
 :- use_module(scope).
 :- autoload('../../reasons/why_text', [explanation_lines/2]).
 

@@ -2,6 +2,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../../../pdr', []).
+:- use_module('../../language/kinds', [fact_form/2]).
 :- use_module('../../language/printer', [fact_term/2]).
 :- use_module('../../theory/theory', [theory_facts/2]).
 
@@ -19,6 +20,8 @@ theory, to be looked up, it inherits from this module.
 term_expansion(library_predicates, Clauses) :-
     module_property(pdr, exports(Exports)),
     maplist(own_clause(Exports), Exports, Clauses).
+term_expansion(fact_predicates, Clauses) :-
+    findall((Head :- held(Head)), ( fact_form(Name, Arity), functor(Head, Name, Arity) ), Clauses).
 
 own_clause(Exports, Name/Arity, (pdr_toplevel:Head :- Body)) :-
     functor(Head, Name, Arity),
@@ -48,12 +51,7 @@ defaults(Given, Options) :-
     ).
 
 library_predicates.
-
-strict(Conditional, Bounds) :- held(strict(Conditional, Bounds)).
-default(Conditional, Bounds) :- held(default(Conditional, Bounds)).
-cpt(Conditional, Bounds) :- held(cpt(Conditional, Bounds)).
-variable(Name, Values) :- held(variable(Name, Values)).
-case(Name, Evidence) :- held(case(Name, Evidence)).
+fact_predicates.
 
 held(Term) :-
     nb_getval(pdr_repl_options, [theory(Theory)|_]),

@@ -1,24 +1,22 @@
-:- module(pdr_cases,
-          [ declare_cases/2             % +Terms, +Store
-          ]).
+:- module(pdr_case_kind, [declare/2, declare_checked/2, checked/3, arguments/2, in_program/1]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4, assoc_to_keys/2]).
+:- autoload(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4, assoc_to_keys/2]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../base/store').
-:- use_module(limits).
-:- use_module(mistakes).
-:- use_module(numbers).
-:- use_module(propositions).
-:- use_module(syntax).
-:- autoload(spelling, [nearest/3]).
+:- use_module('../declarations').
+:- use_module('../limits').
+:- use_module('../mistakes').
+:- use_module('../propositions').
+:- use_module('../syntax').
+:- use_module('../terms').
+:- autoload('../spelling', [nearest/3]).
 
-/** <module> Named evidence, which may name other cases in any order */
+/** <module> case(Name, Belief): named evidence, which may name other cases in any order */
 
-%!  declare_cases(+Terms:list(pair), +Store) is det.
-%
-%   Stores case(Name) -> Belief for each case(Name, Evidence)-Place in Terms.
+%!  declare(+Terms:list(pair), +Store) is det.
 
-declare_cases(Terms, Store) :-
+declare([], _) :-
+    !.
+declare(Terms, Store) :-
     findall(Name-(Evidence-Place),
             ( member(case(Written, Evidence)-Place, Terms),
               placed(Place, checked_label(Written, Name))
@@ -35,7 +33,7 @@ new_case(Name-(Evidence-Place), ByName0, ByName) :-
     ).
 
 declare(Name, Waiting, ByName, Store) :-
-    (   stored(Store, case(Name), _)
+    (   declared_case(Store, Name, _)
     ->  true
     ;   memberchk(Name, Waiting)
     ->  mistake(case_cycle(Name))
@@ -45,7 +43,7 @@ declare(Name, Waiting, ByName, Store) :-
         placed(Place, ( forall(named(Evidence, Other), declare(Other, [Name|Waiting], ByName, Store)),
                         checked_belief(Evidence, Store, Belief)
                       )),
-        store(Store, case(Name), Belief)
+        declare_case(Name, Belief, Store)
     ;   assoc_to_keys(ByName, Names),
         nearest(Name, Names, Near),
         mistake(unknown_case(Name, Near))
@@ -53,10 +51,29 @@ declare(Name, Waiting, ByName, Store) :-
 
 named(case(Written), Name) :-
     !,
-    rounded_floats(Written, Name).
+    canonical_term(Written, Name).
 named(Term, Name) :-
     compound(Term),
     compound_name_arity(Term, Functor, Arity),
     ( Functor == '[|]' -> true ; Functor \== (=), reserved(Functor, Arity) ),
     arg(_, Term, Argument),
     named(Argument, Name).
+
+%!  declare_checked(+Body, +Store) is det.
+
+declare_checked(case(Name, Belief), Store) :-
+    declare_case(Name, Belief, Store).
+
+%!  checked(+Term, +Store, -Body) is det.
+
+checked(case(Written, _), Store, case(Name, Belief)) :-
+    canonical_term(Written, Name),
+    declared_case(Store, Name, Belief).
+
+%!  arguments(+Body, -Arguments) is det.
+
+arguments(case(Name, Belief), [plain(Name), belief(Belief)]).
+
+%!  in_program(-Pattern) is det.
+
+in_program(case(_, _)).
