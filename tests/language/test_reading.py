@@ -88,7 +88,7 @@ def defaults(theory):
 @pytest.mark.parametrize(
     ("rules", "made"),
     [
-        ("default(X | b) :- member(X, [a, table]).", ["a | b", "table | b"]),
+        ("default(X | b) :- member(X, [a, table]).", ["a | b", "'table' | b"]),
         ("default(a, P) :- P is 1 - 0.9. default(b, P) :- P is 1 / 3.", ["a, 0.1", "b, 1/3"]),
         ('default(A) :- between(1, 2, N), format(atom(A), "x~w", [N]).', ["x1", "x2"]),
         ("default(at_most_one(L)) :- maplist([N, A]>>atom_concat(y, N, A), [1, 2], L).", ["at_most_one([y1, y2])"]),

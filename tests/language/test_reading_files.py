@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdr_lp import InputError, LimitExceeded, Theory
+from pdr_lp import InputError, LimitExceeded, Theory, _prolog
 from pdr_lp.formats import cl, converted_text
 from pdr_lp.text import MAX_CHARACTERS, open_text, read_text
 from tests.places import CONDITIONALS
@@ -92,6 +92,16 @@ def test_converted_text_is_the_same_theory(saved):
     theories = Theory.load(path), Theory.parse(converted_text(path))
     loaded, converted = ([fact.text for fact in theory.z_partition()[0]] for theory in theories)
     assert loaded == converted
+
+
+def test_prolog_itself_can_read_converted_and_printed_facts(saved):
+    words = _prolog.janus().query_once("findall(_Name, current_op(_, _, system:_Name), Names)")["Names"]
+    names = [word for word in words if word.isidentifier()]
+    conditionals = ", ".join(f"({name} | {name}, !{name})" for name in names)
+    path = saved(f"signature {', '.join(names)} conditionals base {{ {conditionals} }}", "operators.cl")
+    converted = [line for line in converted_text(path).splitlines() if not line.startswith("%")]
+    for text in [*converted, *map(str, Theory.load(path).facts)]:
+        assert _prolog.janus().query_once("term_string(default(_ | _), Text)", {"Text": text})["truth"]
 
 
 @pytest.mark.parametrize(("signature", "antecedent"), [("a", "true"), ("a, top", "top")])

@@ -116,7 +116,7 @@ question_text(Question, Text) :-
 
 %!  fact_text(+Body, -Text:string) is det.
 %
-%   Text has no full stop. Bounds are as short as the language allows.
+%   Text has no full stop. Bounds are as short as the language allows. Prolog itself can read it.
 
 fact_text(Body, Text) :-
     functor(Body, Kind, _),
@@ -126,7 +126,15 @@ fact_text(Body, Text) :-
     ->  Shown = [First]
     ;   Shown = Arguments
     ),
-    pieces_text(applied(Kind, fact_argument, Shown), Text).
+    applied(Kind, fact_argument, Shown, Pieces, []),
+    maplist(consultable, Pieces, Quoted),
+    atomics_to_string(Quoted, Text).
+
+consultable(Piece, Quoted) :-
+    (   declaration_word(Piece)
+    ->  atomics_to_string(["'", Piece, "'"], Quoted)
+    ;   Quoted = Piece
+    ).
 
 fact_argument(bounds(Lower, Upper)) -->
     !,
@@ -143,10 +151,7 @@ fact_argument(Argument) -->
 %   Text is Term, a formula or belief as users write it, or any other term.
 
 term_text(Term, Text) :-
-    pieces_text(term(Term, top), Text).
-
-pieces_text(Grammar, Text) :-
-    call(Grammar, Pieces, []),
+    term(Term, top, Pieces, []),
     atomics_to_string(Pieces, Text).
 
 %   term(+Term, +Context)//
