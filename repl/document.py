@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pdr_lp import Fact, InputError, Theory, _prolog
 from pdr_lp.formats import facts_text, is_foreign
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.text import is_gzipped, open_text
 
 from .tokens import LINE_END, clauses, closed, is_rule
@@ -65,19 +66,21 @@ class Document:
     hidden: tuple[Fact, ...] = ()
     retracted: tuple[str, ...] = ()
     unconverted: bool = False
+    loading: LoadOptions = field(default_factory=LoadOptions)
 
     @classmethod
-    def read(cls, path: str) -> Document:
+    def read(cls, path: str, loading: LoadOptions) -> Document:
+        named = loading.get("encoding")
         if not os.path.isfile(path):  # noqa: PTH113, as Path raises on odd names
-            return cls(path, None, facts_text(path))
+            return cls(path, None, facts_text(path, named), loading=loading)
         if not is_plain(path):
-            return cls(path, unconverted=True)
-        facts_text(path)  # refuses what is too large, or is no text
-        with open_text(path) as file:
+            return cls(path, unconverted=True, loading=loading)
+        facts_text(path, named)  # refuses what is too large, or is no text
+        with open_text(path, encoding=named) as file:
             encoding = file.encoding
         data = Path(path).read_bytes()
         text = data.decode(encoding)
-        return cls(path, Disk(data, encoding, text), text)
+        return cls(path, Disk(data, encoding, text), text, loading=loading)
 
     @property
     def name(self) -> str:
@@ -111,7 +114,9 @@ class Document:
         return replace(self._converted(), typed=(*self.typed, *entries))
 
     def _converted(self) -> Document:
-        return Document(self.path, None, facts_text(self.name)) if self.unconverted else self
+        if not self.unconverted:
+            return self
+        return replace(self, text=facts_text(self.name, self.loading.get("encoding")), unconverted=False)
 
     def built(self) -> tuple[Document, Theory, str | None]:
         """This document with its waiting clauses marked, its theory, and what that lacks if it is half a network.
@@ -119,7 +124,7 @@ class Document:
         A mistake in a typed clause is placed at the file `typed:NUMBER`.
         """
         if self.unconverted:
-            return self, Theory.load(self.name), None
+            return self, Theory.load(self.name, **self.loading), None
         document = replace(self, typed=tuple(replace(entry, waiting=False) for entry in self.typed))
         hidden = [[fact.file, fact.line, fact.text] for fact in self.hidden]
         while True:
@@ -131,7 +136,7 @@ class Document:
                     self.name,
                     list(numbers.items()),
                     hidden,
-                    {"root": None, "encoding": None},
+                    {"root": None, "encoding": None, **self.loading},
                     module="api/repl/edits",
                 )
             except InputError as error:
@@ -175,7 +180,9 @@ class Document:
         for start, end in sorted(spans, reverse=True):
             text = _commented_out(text, start, end)
         retracted = (*self.retracted, *(fact.text for fact in facts if fact.file != TYPED))
-        return Document(self.path, self.disk, text, tuple(typed.values()), (*self.hidden, *hidden), retracted)
+        return replace(
+            self, text=text, typed=tuple(typed.values()), hidden=(*self.hidden, *hidden), retracted=retracted
+        )
 
 
 def _hideable(fact: Fact) -> Fact:

@@ -36,11 +36,11 @@ def load(session: Session, argument: Part) -> None:
 
 def _read(session: Session, path: str) -> State:
     with budget.limit(session.time_limit):
-        return State(Document.read(path))
+        return State(Document.read(path, session.loading))
 
 
 def start_with(session: Session, path: str) -> None:
-    session.state = State(Document.read(session.existing(path)))
+    session.state = State(Document.read(session.existing(path), session.loading))
     _introduce(session)
 
 
@@ -63,7 +63,7 @@ def reload(session: Session, argument: Part) -> None:
 
 
 def new(session: Session, argument: Part) -> None:
-    _replace(session, State(Document()), "Start afresh")
+    _replace(session, State(Document(loading=session.loading)), "Start afresh")
 
 
 def _replace(session: Session, state: State, action: str) -> None:
@@ -247,7 +247,7 @@ def save(session: Session, argument: Part, force: bool = False) -> None:
     if path is None:
         raise InputError("this theory has no file yet", hint="give it a name, as in :save my.pl")
     notes = saving.save(old, session.theory, path, force)
-    session.state = State(Document.read(path))
+    session.state = State(Document.read(path, session.loading))
     # Undoing past this point changes the file that was just written, and must not take it for someone else's.
     same_place = os.path.dirname(path) == os.path.dirname(old.name) and not notes  # noqa: PTH120
     for index, (description, earlier) in enumerate(session.history):

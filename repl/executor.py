@@ -6,13 +6,12 @@ import errno
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import cache
 from itertools import groupby
 from os.path import isfile
 
 from pdr_lp import InputError, PdrError
 from pdr_lp.frontend import exit_status
-from pdr_lp.text import read_text, show_guesses
+from pdr_lp.text import read_text
 
 from . import asking, commands, editing
 from .document import is_plain
@@ -31,8 +30,6 @@ class Executor:
         self.status = 0
         self.failures: list[Statement] = []
         self._echo = echo
-        # Each change to the theory reads its files again.
-        show_guesses(cache(lambda note: session.display.notes([note])))
 
     def run_stream(self, chunks: Iterable[str]) -> int:
         """Run text as it arrives, and return the exit status. An inconsistency that is left standing fails too."""
@@ -108,7 +105,7 @@ class Executor:
             if isinstance(failure, OSError) and failure.errno in (errno.EPIPE, errno.ENOSPC):  # nothing can be shown
                 raise
             error = _in_words(failure)
-            self.session.display.error(error, statement, _source_line(error))
+            self.session.display.error(error, statement, _source_line(error, self.session.loading.get("encoding")))
             self.status = self.status or exit_status(error)
             self.failures.append(statement)
 
@@ -121,9 +118,9 @@ def _in_words(failure: Exception) -> PdrError:
     return PdrError(f"{type(failure).__name__}: {failure}")
 
 
-def _source_line(error: PdrError) -> tuple[str, int] | None:
+def _source_line(error: PdrError, encoding: str | None) -> tuple[str, int] | None:
     if error.file is not None and error.line is not None and is_plain(error.file) and isfile(error.file):  # noqa: PTH113
         with suppress(PdrError, IndexError):
-            line = read_text(error.file).split("\n")[error.line - 1].expandtabs()
+            line = read_text(error.file, encoding).split("\n")[error.line - 1].expandtabs()
             return line, error.column - 1 if error.column else len(line) - len(line.lstrip())
     return None

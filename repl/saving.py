@@ -58,7 +58,7 @@ def _text(document: Document, theory: Theory, path: str, own: bool, notes: list[
     converted = document.path is not None and document.disk is None
     if not converted and not document.hidden:
         text = _with_includes_moved(document.whole(), Path(document.name).parent, Path(path).parent)
-        if _facts_of(text, path) == facts:
+        if _facts_of(text, path, document) == facts:
             return text
     if own or any(fact.file and _same_file(fact.file, path) for fact in theory.facts):
         raise InputError(
@@ -67,16 +67,16 @@ def _text(document: Document, theory: Theory, path: str, own: bool, notes: list[
             hint="an included file may have changed: :reload keep, or :save under a new name",
         )
     text = "".join(f"{fact}.\n" for fact in facts)
-    if _facts_of(text, path) != facts:
+    if _facts_of(text, path, document) != facts:
         raise InputError("the saved facts would not load as the same theory, so nothing was written", path)
     source = f"; {document.path} is as it was" if document.path else ""
     notes.append(f"the file holds plain facts, with no rules, includes or comments{source}")
     return text
 
 
-def _facts_of(text: str, path: str) -> list[str] | None:
+def _facts_of(text: str, path: str, original: Document) -> list[str] | None:
     try:
-        return [fact.text for fact in Document(path, text=text).built()[1].facts]
+        return [fact.text for fact in Document(path, text=text, loading=original.loading).built()[1].facts]
     except PdrError:
         return None
 

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.summary import counted
 from pdr_lp.text import read_text
@@ -25,8 +26,8 @@ _LULL_SECONDS = 0.005
 _MOST_READS = 256
 
 
-def run_piped(file: str | None) -> int:
-    session = Session(Display())
+def run_piped(file: str | None, loading: LoadOptions) -> int:
+    session = Session(Display(), loading=loading)
     if file is not None:
         editing.start_with(session, file)
     return Executor(session).run_stream(_arriving())
@@ -50,9 +51,9 @@ def _arriving() -> Iterator[str]:
     yield "".join(gathered) + decoder.decode(b"", final=True)
 
 
-def run_script(path: str) -> int:
+def run_script(path: str, loading: LoadOptions) -> int:
     """Print the transcript. The script runs in its own folder, and can also load files from the caller's."""
-    text = read_text(path)
+    text = read_text(path, loading.get("encoding"))
     display, lines, next_line = Display(transcript=True), text.split("\n"), 1
 
     def repeat(statement: Statement) -> None:
@@ -63,7 +64,7 @@ def run_script(path: str) -> int:
         is_comment = statement.kind == "comment"
         display.say(statement.text if is_comment else "pdr> " + statement.text.replace("\n", "\n...> "))
 
-    executor = Executor(Session(display, second_folder=Path.cwd()), repeat)
+    executor = Executor(Session(display, second_folder=Path.cwd(), loading=loading), repeat)
     with contextlib.chdir(Path(path).parent if Path(path).is_file() else "."):
         status = executor.run_stream([text])
     if executor.failures:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from pdr_lp import Answer, Fact, InconsistentTheory, InputError, Theory
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.progress import status_line
+from pdr_lp.text import show_guesses
 
 from .display import Display
 from .document import Document, request
@@ -35,7 +37,8 @@ class State:
             self.document, self.theory, self.lack = document.built()
         if self.lack and not document.unsaved:
             # This raises the same, with its place.
-            Theory.parse(document.whole(), document.name, root=Path(document.name).parent)
+            root = document.loading.get("root") or Path(document.name).parent
+            Theory.parse(document.whole(), document.name, root=root, encoding=document.loading.get("encoding"))
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -60,7 +63,8 @@ class Session:
     display: Display
     dialogue: Dialogue = field(default_factory=Dialogue)
     second_folder: Path | None = None
-    state: State = field(default_factory=lambda: State(Document()))
+    loading: LoadOptions = field(default_factory=LoadOptions)
+    state: State = field(init=False)
     history: list[tuple[str, Document]] = field(default_factory=list)
     given: str = "true"
     under: tuple[str, ...] = ()
@@ -69,6 +73,11 @@ class Session:
     last_question: Answer | None = None
     inconsistent: bool = False
     finished: bool = False
+
+    def __post_init__(self) -> None:
+        self.state = State(Document(loading=self.loading))
+        # Each change to the theory reads its files again.
+        show_guesses(cache(lambda note: self.display.notes([note])))
 
     @property
     def theory(self) -> Theory:

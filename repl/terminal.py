@@ -13,6 +13,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import ColorDepth, create_output
 from prompt_toolkit.styles import Style
 
+from pdr_lp.frontend import LoadOptions
+
 from . import commands, editing
 from .completion import Completions, Highlighter
 from .display import Display, wants_colour
@@ -127,9 +129,9 @@ def _status(session: Session, typed: str) -> str:
     return " | ".join(filter(None, parts))
 
 
-def run_interactive(file: str | None) -> int:
+def run_interactive(file: str | None, loading: LoadOptions) -> int:
     display = Display(terminal=sys.stdout.isatty())
-    session = Session(display, _AtTerminal())
+    session = Session(display, _AtTerminal(), loading=loading)
     executor = Executor(session)
     display.say("End facts and queries with a full stop. :help shows examples. Ctrl-D leaves.", "quiet")
     if file is not None:

@@ -11,6 +11,7 @@ import click
 
 from pdr_lp import Answer, Explanation, InputError, Query, Theory, budget
 from pdr_lp.cli import options
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.evidence import joined
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
@@ -27,6 +28,7 @@ from pdr_lp.frontend.summary import marginal_lines
 @click.option("--why", is_flag=True, help="Give the reasons as well.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @options.time_limit
+@options.loading
 def command(
     file: str,
     query: str | None,
@@ -37,6 +39,7 @@ def command(
     why: bool,
     as_json: bool,
     time_limit: float | None,
+    loading: LoadOptions,
 ) -> None:
     """Answer QUERY, or else the query facts of FILE.
 
@@ -49,11 +52,12 @@ def command(
         raise click.UsageError("--marginals goes with none of QUERY, --queries and --why")
     with budget.limit(time_limit) as restart:
         with status_line():
-            theory = Theory.load(file)
+            theory = Theory.load(file, **loading)
         if marginals:
             answers = _print_marginals(theory, file, given or "true", under, as_json)
         else:
-            answers = _print_answers(theory, file, query, given, under, queries, why, as_json)
+            classical = _conditionals(file, query, given, queries, loading["encoding"])
+            answers = _print_answers(theory, file, query, given, under, classical, why, as_json)
         for _ in answers:
             restart()
 
@@ -64,12 +68,11 @@ def _print_answers(
     query: str | None,
     given: str | None,
     under: str | None,
-    queries: str | None,
+    classical: list[Query],
     why: bool,
     as_json: bool,
 ) -> Iterator[None]:
     """Yields after each answer, as does `_print_marginals`."""
-    classical = _conditionals(file, query, given, queries)
     said: set[str] = set()
     for each in classical or _asked(theory, file, query, given):
         for semantics in _semantics(theory, each, under):
@@ -108,12 +111,14 @@ def _print_marginals(theory: Theory, file: str, given: str, under: str | None, a
         yield
 
 
-def _conditionals(file: str, query: str | None, given: str | None, queries: str | None) -> list[Query]:
+def _conditionals(
+    file: str, query: str | None, given: str | None, queries: str | None, encoding: str | None
+) -> list[Query]:
     """Queries in .cl form. (B|A) claims that B is certain, given A."""
     from pdr_lp.formats import cl, extension
 
     if queries is not None:
-        found = cl.queries(queries)
+        found = cl.queries(queries, encoding)
         if not found:
             raise InputError("the file holds no conditional", queries)
     elif query is not None and extension(file) == ".cl" and (typed := cl.typed_query(query)):

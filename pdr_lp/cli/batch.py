@@ -20,6 +20,7 @@ from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
 from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.tables.columns import Layout, listed
@@ -65,7 +66,7 @@ class _Command(click.Command):
 @click.option(
     "--time-limit", type=click.FloatRange(min=0), metavar="SECONDS", help="Give up on a row that takes longer."
 )
-@options.encoding
+@options.loading
 def command(
     file: str,
     cases: str,
@@ -77,7 +78,7 @@ def command(
     jobs: int,
     scheduler: str | None,
     time_limit: float | None,
-    encoding: str | None,
+    loading: LoadOptions,
 ) -> None:
     """Answer the same queries for each row of the CSV table CASES.
 
@@ -93,17 +94,17 @@ def command(
     with ExitStack() as stack:
         executor = stack.enter_context(open_executor(jobs, scheduler))
         with status_line():
-            questions = Questions(Theory.load(file), queries, under, time_limit, rounded=True)
+            questions = Questions(Theory.load(file, **loading), queries, under, time_limit, rounded=True)
             executor.send(questions)
             semantics = questions.semantics
-        text = stack.enter_context(open_text(cases, encoding=encoding))
+        text = stack.enter_context(open_text(cases, encoding=loading["encoding"]))
         lines = _line_count(text) if _shows_progress(output) else None
         table, added = CsvTable(text, cases, questions.vocabulary), questions.added_columns(prefix)
         layout = _layout(table, cases, questions, observed, added)
         in_place = _is_same(output, cases)
         if in_place and table.titles:
             raise InputError("the text above the header would be lost", cases, 1, hint=_ELSEWHERE)
-        if in_place and was_guessed(text, encoding):
+        if in_place and was_guessed(text, loading["encoding"]):
             cause = "a wrong guess at the encoding would destroy this file, so it is not replaced"
             raise InputError(cause, cases, hint=f"{_ELSEWHERE}, or name the encoding with --encoding")
         if in_place:

@@ -6,6 +6,7 @@ import click
 
 from pdr_lp import Theory, budget
 from pdr_lp.cli import options
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import network_lines, partition_lines, size_line
@@ -15,11 +16,12 @@ from pdr_lp.frontend.summary import network_lines, partition_lines, size_line
 @options.theory_file
 @click.option("--all", "everything", is_flag=True, help="List every default or variable, however many there are.")
 @options.time_limit
-def command(file: str, everything: bool, time_limit: float | None) -> None:
+@options.loading
+def command(file: str, everything: bool, time_limit: float | None, loading: LoadOptions) -> None:
     """Check that FILE is consistent, show its z-partition or its network, and point out suspicious facts."""
     with budget.limit(time_limit):
         with status_line():
-            theory = Theory.load(file)
+            theory = Theory.load(file, **loading)
             levels = [] if theory.network else theory.z_partition()
         echo(f"{file} is consistent: {size_line(theory)}")
         for line in (*partition_lines(levels, everything), *network_lines(theory, everything)):

@@ -6,7 +6,7 @@ import click
 
 from pdr_lp import Theory, budget
 from pdr_lp.cli import options
-from pdr_lp.frontend import graph
+from pdr_lp.frontend import LoadOptions, graph
 from pdr_lp.frontend.printing import echo, echo_file
 from pdr_lp.frontend.progress import status_line
 
@@ -20,15 +20,22 @@ from pdr_lp.frontend.progress import status_line
     "--max-nodes", type=click.IntRange(min=1), default=graph.MOST_NODES, show_default=True, help="Draw no more."
 )
 @options.time_limit
+@options.loading
 def command(
-    file: str, output: str | None, given: str | None, focus: tuple[str, ...], max_nodes: int, time_limit: float | None
+    file: str,
+    output: str | None,
+    given: str | None,
+    focus: tuple[str, ...],
+    max_nodes: int,
+    time_limit: float | None,
+    loading: LoadOptions,
 ) -> None:
     """Draw the ranks, priorities and conflicts of FILE, or its network.
 
     DOT goes to standard output. SVG and PNG need Graphviz.
     """
     with status_line(), budget.limit(time_limit):
-        picture = graph.picture(Theory.load(file), given, focus, max_nodes, time_limit)
+        picture = graph.picture(Theory.load(file, **loading), given, focus, max_nodes, time_limit)
         if output is not None:
             graph.write(picture, output)
     if output is None:

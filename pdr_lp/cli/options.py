@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
 
 from pdr_lp import _prolog
+from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.evidence import joined
 from pdr_lp.text import checked_encoding
 
@@ -21,12 +23,25 @@ time_limit = click.option(
     metavar="SECONDS",
     help="Give up, with status 3, where loading and the first answer, or a later answer, take longer.",
 )
-encoding = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=lambda _, __, name: name and checked_encoding(name),
-    help="Read files that are not UTF-8 in this encoding, such as cp1250, and not by a guess.",
-)
+
+
+def loading(command: Callable[..., None]) -> Callable[..., None]:
+    """`--root` and `--encoding`, which the command takes as one argument, `loading`."""
+
+    @click.option(
+        "--root",
+        type=click.Path(exists=True, file_okay=False, resolve_path=True),
+        metavar="FOLDER",
+        help="Let a theory include files below this folder, and not only below its own.",
+    )
+    @click.option(
+        "--encoding", metavar="NAME", help="Read files that are not UTF-8 in this encoding, and not by a guess."
+    )
+    @wraps(command)
+    def with_options(root: str | None, encoding: str | None, **others: Any) -> None:
+        command(loading=LoadOptions(root=root, encoding=encoding and checked_encoding(encoding)), **others)
+
+    return with_options
 
 
 def given(help_text: str) -> Callable[[Any], Any]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import unicodedata
 import warnings
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -135,3 +136,33 @@ def test_names_outside_ascii_work_in_the_c_locale(tmp_path, monkeypatch):
     (folder / "règles.pl").write_text(":- include('pièce').", "utf-8")
     (folder / "pièce.pl").write_text("default(open, 0.9).", "utf-8")
     assert pdr("ask", folder / "règles.pl", "open", cwd=folder).stdout == "open under ce: [0.9, 0.9]\n"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "ask own/main.pl año",
+        "ask own/main.pl --queries old.clq",
+        "check own/main.pl",
+        "graph own/main.pl",
+        "convert old.cl",
+        "script old.pdr",
+    ],
+)
+def test_every_command_takes_an_encoding_and_a_root(tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    Path("own").mkdir()
+    for name, text in {
+        "own/main.pl": "% Añadido\n:- include('../base').",
+        "base.pl": "default(año).",
+        "old.clq": "(año|año)",
+        "old.cl": "signature año conditionals base { (año|año) }",
+        "old.pdr": ":load own/main.pl\ndefault(día).\n:save\n:reload\naño.",
+    }.items():
+        Path(name).write_text(text, "cp850")
+    name, *rest = arguments.split()
+    result = CliRunner().invoke(
+        import_module(f"pdr_lp.cli.{name}").command, [*rest, "--encoding", "cp850", "--root", "."]
+    )
+    assert (result.exit_code, "año" in result.stdout, "guess" in result.output) == (0, True, False), result.output
