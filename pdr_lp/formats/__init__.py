@@ -1,19 +1,22 @@
 """Other tools' file formats. A format is one module here, and one line of `FORMATS`.
 
 The module of a network format has `read(source)`, which fills in `tables.Tables`. That of any other format has
-`facts(source)`, which gives each fact or comment as Prolog text, with its line. A module is imported on first use.
+`facts(source)`, which gives each fact or comment as Prolog text, with its line. One that `is_written` also has
+`write(variables)`, for those of `export.plain_variables`. A module is imported on first use.
 """
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from pdr_lp.formats.source import Path, Source
+from pdr_lp.errors import InputError
+from pdr_lp.formats.source import Path, Source, UnknownFormat
 from pdr_lp.text import read_text
 
 if TYPE_CHECKING:
@@ -25,6 +28,8 @@ class Format(NamedTuple):
     title: str
     extensions: tuple[str, ...]
     is_network: bool = True
+    is_xml: bool = False
+    is_written: bool = False
 
     def imported(self) -> ModuleType:
         return import_module(f"{__name__}.{self.module}")
@@ -32,10 +37,19 @@ class Format(NamedTuple):
 
 FORMATS = (
     Format("cl", "InfOCF", (".cl", ".clq"), is_network=False),
-    Format("bif", "BIF", (".bif",)),
+    Format("bif", "BIF", (".bif",), is_written=True),
+    Format("xmlbif", "XMLBIF", (".xml", ".bifxml", ".xmlbif"), is_xml=True, is_written=True),
+    Format("xdsl", "GeNIe", (".xdsl",), is_xml=True),
+    Format("hugin", "Hugin", (".net",)),
+    Format("netica", "Netica", (".dne", ".dnet")),
+    Format("uai", "UAI", (".uai",)),
 )
 
 _BY_EXTENSION = {extension: each for each in FORMATS for extension in each.extensions}
+_SAVE_AS = {".neta": "; Netica can save it as .dne", ".hkb": "; Hugin can save it as .net"}
+_STARTS_WITH_A_CLAUSE = re.compile(
+    r"(?:\s++|(?:%|#!)[^\n]*+|/\*.*?\*/)*+(?:\Z|/\*|[:?]-|[(']|\w++\s*+(?:\(|\.(?:\s|\Z)|:-|-->))", re.DOTALL
+)
 
 
 def listed() -> str:
@@ -59,14 +73,31 @@ def is_network(path: Path) -> bool:
 
 def read_network(path: Path, encoding: str | None = None) -> Network:
     """The network in a file of a network format, with its variables in the order of their declarations."""
-    network: Network = _BY_EXTENSION[extension(path)].imported().read(Source.read(path, encoding))
+    kind = _BY_EXTENSION[extension(path)]
+    if kind.is_xml and encoding is None:
+        from pdr_lp.formats.markup import declared_encoding
+
+        encoding = declared_encoding(path)
+    try:
+        network: Network = kind.imported().read(Source.read(path, encoding))
+    except UnknownFormat as error:
+        raise _unknown(error.cause, path, error.line) from None
     return network
+
+
+def network_text(network: Network, name: str) -> tuple[str, list[tuple[str, str]]]:
+    """A point network in the format whose module has this name, and the names that the format made change."""
+    from pdr_lp.formats.export import plain_variables
+
+    kind = next(each for each in FORMATS if each.module == name)
+    variables, renamed = plain_variables(network, identifiers=not kind.is_xml)
+    return "".join(kind.imported().write(variables)), renamed
 
 
 def facts_text(path: Path, encoding: str | None = None) -> str:
     """A theory file as Prolog text, with each fact on the line that it has in the file."""
     if not is_foreign(path):
-        return read_text(path, encoding)
+        return _own_text(path, encoding)
     pieces, current = [], 1
     for line, fact in _converted(path, encoding):
         if not fact.startswith("%"):
@@ -78,6 +109,25 @@ def facts_text(path: Path, encoding: str | None = None) -> str:
 def converted_text(path: Path, encoding: str | None = None) -> str:
     """A foreign file as Prolog text for people to read, one fact to a line."""
     return "".join(f"{fact}\n" for _, fact in _converted(path, encoding))
+
+
+def _own_text(path: Path, encoding: str | None) -> str:
+    """Facts may be in a file of any name. But one that has an odd name and starts with no fact is of another kind."""
+    suffix = extension(path)
+    if suffix in ("", ".pl"):
+        return read_text(path, encoding)
+    cause = f"a {suffix} file is not read, unless it holds facts" + _SAVE_AS.get(suffix, "")
+    try:
+        text = read_text(path, encoding)
+    except InputError as error:
+        raise _unknown(cause, path) if error.hint and error.line is None else error from None
+    if not _STARTS_WITH_A_CLAUSE.match(text):
+        raise _unknown(cause, path)
+    return text
+
+
+def _unknown(cause: str, path: Path, line: int | None = None) -> InputError:
+    return InputError(cause, os.fspath(path), line, hint=f"a theory is Prolog facts (.pl), or one of {listed()}")
 
 
 def _converted(path: Path, encoding: str | None) -> Iterable[tuple[int, str]]:

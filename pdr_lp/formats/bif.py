@@ -20,6 +20,8 @@ from typing import NamedTuple
 from pdr_lp.bayes.network import Network
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
+from pdr_lp.formats import xmlbif
+from pdr_lp.formats.export import Plain, written
 from pdr_lp.formats.source import Source
 from pdr_lp.formats.tables import Family, Tables
 
@@ -65,11 +67,26 @@ class _Block(NamedTuple):
 
 
 def read(source: Source) -> Network:
+    if source.text.lstrip().startswith("<"):  # Weka gives its XMLBIF files this extension.
+        return xmlbif.read(source)
     parser = _Parser(source)
     tables = Tables(source.file, parser.variables)
     for block in parser.blocks:
         _fill(tables, source, block)
     return tables.network()
+
+
+def write(variables: list[Plain]) -> Iterator[str]:
+    """Other tools read only identifiers as names, so `variables` must have no others."""
+    yield "network unknown {\n}\n"
+    for name, states, _, _ in variables:
+        yield f"variable {name} {{\n  type discrete [ {len(states)} ] {{ {', '.join(states)} }};\n}}\n"
+    for name, _, parents, rows in variables:
+        given = ", ".join([variables[parent].name for parent in parents])
+        yield f"probability ( {name} | {given} ) {{\n" if parents else f"probability ( {name} ) {{\n"
+        for labels, row in zip(product(*[variables[parent].states for parent in parents]), written(rows), strict=True):
+            yield f"  ({', '.join(labels)}) {', '.join(row)};\n" if parents else f"  table {', '.join(row)};\n"
+        yield "}\n"
 
 
 def _readings(text: str) -> Iterator[list[str]]:

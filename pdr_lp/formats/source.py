@@ -9,12 +9,19 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeAlias
 
-from pdr_lp.errors import InputError
+from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.text import read_text
 
 Path: TypeAlias = str | os.PathLike[str]
 
+MAX_NESTING = 1_000
+MAX_PARTS = 2_000_000  # elements or statements in one file
+
 _UNFINISHED = {"": "the end of the file", '"': "a quote that is not closed", "/*": "a comment that is not closed"}
+
+
+class UnknownFormat(InputError):
+    """A reader's finding that a file is of another kind altogether. The caller says which kinds are read."""
 
 
 class Source:
@@ -37,6 +44,10 @@ class Source:
 
     def error(self, cause: str, offset: int, hint: str | None = None) -> InputError:
         return InputError(cause, self.file, self.line(offset), hint=hint)
+
+    def too_large(self, parts: int, line: int) -> LimitExceeded:
+        excess = f"{MAX_PARTS:,} elements" if parts > MAX_PARTS else f"{MAX_NESTING:,} levels of nesting"
+        return LimitExceeded(f"the file has more than {excess}", self.file, line)
 
     def unexpected(self, wanted: str, token: str, offset: int, hint: str | None = None) -> InputError:
         """`token` is empty at the end of the file, and is only the opening mark of what is never closed."""

@@ -16,11 +16,30 @@ import numpy as np
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Row, Table, Variable
 from pdr_lp.budget import tick
-from pdr_lp.errors import InputError
+from pdr_lp.errors import InputError, LimitExceeded
+
+MAX_STATES = 500_000  # in all
 
 _SMALLEST = 1 / LONGEST_ODDS
 _ZERO = re.compile(r"[-+]?(?=\.?0)0*+\.?0*+(?:[eE][-+]?[0-9]{1,3})?")
 _MOST_DIGITS = 400
+_REMEDY = "give it states and a table in the tool that made it"
+_REMEDIES = {
+    "disconnected": "link it to a node, as this file is only a fragment of a network",
+    "decision": "make it a chance node, and state the decision as do(...) in the evidence",
+    "utility": "delete it, which changes no probability",
+    "continuous": "discretise it in the tool that made it",
+}
+
+
+def refused(kind: str, name: str, file: str | None, line: int) -> InputError:
+    """The error for a node that a Bayes network cannot hold."""
+    cause = f"{name} is {'an' if kind[0] in 'aeio' else 'a'} {kind} node, and only discrete chance nodes are read"
+    return InputError(cause, file, line, hint=_REMEDIES.get(kind, _REMEDY))
+
+
+def _named(states: Sequence[str] | int) -> Sequence[str]:
+    return list(map(str, range(states))) if isinstance(states, int) else states
 
 
 class Family(NamedTuple):
@@ -37,19 +56,25 @@ class Family(NamedTuple):
 class Tables:
     """A reader declares its variables, then calls `family` and `fill` for each of them, and last `network`."""
 
-    def __init__(self, file: str | None, declared: Sequence[tuple[str, Sequence[str], int]]) -> None:
-        """`declared` holds each variable's name, states and line."""
+    def __init__(self, file: str | None, declared: Sequence[tuple[str, Sequence[str] | int, int]]) -> None:
+        """`declared` holds each variable's name, states and line. States that are only counted are named 0, 1, ..."""
         self.file = file
         self.numbers: dict[str, int] = {}
         if not declared:
             raise self.error("there is no variable in this file", 1)
-        for number, (name, states, line) in enumerate(declared):
+        if sum([states if isinstance(states, int) else len(states) for _, states, _ in declared]) > MAX_STATES:
+            raise LimitExceeded(f"the variables have more than {MAX_STATES:,} states in all", file, declared[-1][2])
+        self.variables = [Variable(name, _named(states), file, line) for name, states, line in declared]
+        for number, (name, _, line) in enumerate(declared):
+            states = self.variables[number].states
+            if not name:
+                raise self.error("a variable needs a name", line)
             if self.numbers.setdefault(name, number) != number:
                 raise self.error(f"the variable {name} is declared twice", line)
             if not states or len(set(states)) < len(states):
                 raise self.error(f"{name} lists {'a state twice' if states else 'no state'}", line)
-        self.variables = [Variable(name, states, file, line) for name, states, line in declared]
         self._builder = Builder(self.variables)
+        self._states: dict[int, dict[str, int]] = {}
         self._written: dict[int, tuple[Sequence[str], Callable[[int], int]]] = {}
 
     def error(self, cause: str, line: int, hint: str | None = None) -> InputError:
@@ -71,9 +96,11 @@ class Tables:
 
     def state(self, variable: int, label: str, line: int) -> int:
         name, states = self.variables[variable].name, self.variables[variable].states
-        if label not in states:
-            raise self._unknown(f"{label} is not a state of {name}", label, states, line)
-        return states.index(label)
+        if variable not in self._states:
+            self._states[variable] = {state: number for number, state in enumerate(states)}
+        if label not in self._states[variable]:
+            raise self._unknown(f"{label[:100]} is not a state of {name}", label, states, line)
+        return self._states[variable][label]
 
     def describe(self, family: Family, case: int) -> str:
         return self._builder.describe_row(family.variable, family.parents, case)
@@ -92,6 +119,14 @@ class Tables:
         table = Table(family.parents, (values / values.sum(1, keepdims=True)).reshape(shape), (self.file, family.line))
         self._builder.tables[family.variable] = table
         self._written[family.variable] = numbers, line_of
+
+    def fill_certain(self, family: Family, states: Sequence[int]) -> None:
+        """The table of a variable that takes `states`, one for each case."""
+        self.check_count(family, len(states), family.cases, family.line, "states")
+        numbers = ["0"] * (family.cases * family.size)
+        for case, state in enumerate(states):
+            numbers[case * family.size + state] = "1"
+        self.fill(family, numbers)
 
     def probabilities(self, numbers: Sequence[str], lines: Callable[[int], int]) -> Array:
         """`lines` gives the line of a number."""
