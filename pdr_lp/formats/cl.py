@@ -20,7 +20,11 @@ from pdr_lp.formats.source import Path, Source
 
 _TOKEN = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|\w[\w-]*|\S")
 _NAME = re.compile(r"\w")
-_UNQUOTED = re.compile(r"[a-z][A-Za-z0-9_]*")
+# Prolog reads the words that begin its declarations as operators.
+_UNQUOTED = re.compile(
+    r"(?!(?:discontiguous|dynamic|(?:thread_)?initialization|meta_predicate|module_transparent|multifile|public|table"
+    r"|thread_local|tnot|volatile)$)[a-z][A-Za-z0-9_]*"
+)
 _CONSTANTS = {"Top": "true", "Bottom": "false"}
 _INFIX = {",": ", ", ";": " ; "}
 # In Prolog `true` and `false` are formulas, quoted or not. No name of a .cl file can hold the bracket that marks them.
