@@ -18,7 +18,7 @@ Number = int | float | Fraction | Decimal | str
 
 @dataclass(frozen=True)
 class Fact:
-    """`id` is its position in the theory. A default also has a `number` among the defaults, and a `rank`."""
+    """`id` is its position in the theory. A default also has a `number` among the defaults, `rank` and `priority`."""
 
     id: int
     kind: str
@@ -27,6 +27,7 @@ class Fact:
     line: int | None
     number: int | None
     rank: int | None
+    priority: int | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -34,7 +35,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Conflict:
-    """No case that meets the condition of `defaults` satisfies all `members`, so one of those ranks lower."""
+    """No case that meets the condition of `defaults` satisfies all `members`, so one of those gives way."""
 
     defaults: list[Fact]
     members: list[Fact]

@@ -168,13 +168,17 @@ class Theory:
         return [_facts(level) for level in self._question("z_partition", [], time_limit).value]
 
     def conflicts(self, time_limit: float | None = None) -> list[Conflict]:
-        """The conflicts that give the defaults above rank 0 their ranks."""
+        """The conflicts that give the defaults their ranks within a tier, and those that declared priorities settle."""
         found = self._question("conflicts", [], time_limit).value
         return [Conflict(_facts(above), _facts(members)) for above, members in found]
 
-    def priorities(self, time_limit: float | None = None) -> list[tuple[Fact, Fact]]:
-        """Pairs (lower, higher) that every admissible ordering has, less those that follow by transitivity."""
-        return [(Fact(**low), Fact(**high)) for low, high in self._question("priorities", [], time_limit).value]
+    def priorities(self, time_limit: float | None = None, *, declared: bool = True) -> list[tuple[Fact, Fact]]:
+        """Pairs (lower, higher) that every admissible ordering has, less those that follow by transitivity.
+
+        Without `declared`, only those within a tier.
+        """
+        pairs = self._question("priorities", [], time_limit, declared=str(declared).lower()).value
+        return [(Fact(**low), Fact(**high)) for low, high in pairs]
 
     def check(self, time_limit: float | None = None) -> list[str]:
         """Notes on facts that probably do not say what was meant. Raises `InconsistentTheory`."""

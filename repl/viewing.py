@@ -81,11 +81,17 @@ def conflicts(session: Session, argument: Part) -> None:
 def priorities(session: Session, argument: Part) -> None:
     wanted, everything = _request(argument)
     with status_line():
-        pairs = session.theory.priorities(session.time_limit)
+        pairs = session.theory.priorities(session.time_limit, declared=False)
+        defaults = [fact for level in session.theory.z_partition(session.time_limit) for fact in level]
     below: dict[str, str] = {}
     for low, high in pairs:
         if _mention([low, high], wanted):
             below[high.text] = f"{below.get(high.text, high.text)}\n  has priority over {low.text}"
+    lowest = min((fact.priority for fact in defaults if fact.priority is not None), default=0)
+    for high in defaults:
+        if high.priority != lowest and _mention([high], wanted):
+            declared = f"has priority over every default of a priority below {high.priority}"
+            below[high.text] = f"{below.get(high.text, high.text)}\n  {declared}"
     _show(session, [*below.values()] or ["no default has priority over another"], everything, "priorities")
 
 

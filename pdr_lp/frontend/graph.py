@@ -16,6 +16,7 @@ from typing import TypeVar
 from pdr_lp import Answer, Conflict, Fact, InputError, LimitExceeded, PdrError, Theory
 from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
+from pdr_lp.frontend.summary import rank_titles
 from pdr_lp.results import Node
 
 T = TypeVar("T", bound=Hashable)
@@ -122,13 +123,13 @@ def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | 
     priorities: list[tuple[Fact, Fact]] = []
     try:
         conflicts = theory.conflicts(_SEARCH_SECONDS if time_limit is None else time_limit)
-        priorities = theory.priorities(_SEARCH_SECONDS if time_limit is None else time_limit)
+        priorities = theory.priorities(_SEARCH_SECONDS if time_limit is None else time_limit, declared=False)
     except LimitExceeded:
         if time_limit is not None:
             raise
         caption.append(f"Lines are missing: finding them takes more than {_SEARCH_SECONDS} s.")
     clashes = sorted({tuple(sorted(fact.id for fact in conflict.members)) for conflict in conflicts})
-    arrows = [(high.id, low.id) for low, high in priorities]
+    arrows = sorted({(high.id, low.id) for low, high in [*priorities, *_declared(conflicts)]})
     defaults = [fact for level in reversed(levels) for fact in level]
     for name in focus:
         if not any(mentions(fact, name) for fact in defaults):
@@ -149,10 +150,18 @@ def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | 
     return Picture(drawn.dot, drawn.size, [*drawn.notes, *caption[1:]])
 
 
+def _declared(conflicts: list[Conflict]) -> Iterator[tuple[Fact, Fact]]:
+    """Each tier is above all of the one before, so an arrow between them is drawn only where two defaults conflict."""
+    for conflict in conflicts:
+        if len(conflict.members) == 2:
+            low, high = sorted(conflict.members, key=lambda fact: fact.priority or 0)
+            if low.priority != high.priority:
+                yield low, high
+
+
 def _columns(levels: list[list[Fact]], shown: set[int]) -> Iterator[str]:
     # Graphviz would lead lines the long way round a cluster, so a rank is a column under a heading.
-    for rank, level in enumerate(levels):
-        title = f"rank {rank}" + (" (most general)" if rank == 0 and len(levels) > 1 else "")
+    for rank, (title, level) in enumerate(zip(rank_titles(levels), levels, strict=True)):
         yield f'{{ rank=same; r{rank} [label="{title}", shape=plain, style="", fontsize=14];'
         for fact in (fact for fact in level if fact.id in shown):
             rule = fact.text.removeprefix("default(").removesuffix(")")[:_LONGEST_LABEL]

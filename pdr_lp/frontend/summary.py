@@ -25,9 +25,15 @@ def size_line(theory: Theory) -> str:
     return ", ".join(parts) or "no facts"
 
 
+def rank_titles(levels: list[list[Fact]]) -> list[str]:
+    if any(level[0].priority for level in levels):
+        return [f"rank {rank} (priority {level[0].priority})" for rank, level in enumerate(levels)]
+    return [f"rank {rank}" + " (most general)" * (rank == 0 and len(levels) > 1) for rank in range(len(levels))]
+
+
 def partition_lines(levels: list[list[Fact]], everything: bool = False) -> Iterator[str]:
-    for rank, level in enumerate(levels):
-        yield f"rank {rank}" + (" (most general)" if rank == 0 and len(levels) > 1 else "")
+    for title, level in zip(rank_titles(levels), levels, strict=True):
+        yield title
         shown = level if everything else level[:_SHOWN_OF_A_RANK]
         for fact in shown:
             yield f"  {fact.text}" + (f"  ({fact.file}:{fact.line})" if fact.file else "")

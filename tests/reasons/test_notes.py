@@ -44,7 +44,7 @@ def test_a_clipped_interval_gets_the_general_default_rewritten():
 
 def test_a_conflict_that_counting_settled_gets_the_cautious_answer():
     assert "ce leaves that conflict open and gives [0, 1]" in advice(VOTES, "risk", "fit, young, smoker", "lex")
-    assert interval(VOTES, "risk", "fit, young, smoker", "ce") == (0, 1, [])
+    assert interval(VOTES, "risk", "fit, young, smoker", "ce")[:2] == (0, 1)
 
 
 @pytest.mark.parametrize("under", ["z", "lex", "w"])

@@ -1,6 +1,6 @@
 """Compares the engine with the reference on generated theories.
 
-    ./run python -m tests.reference.compare FIRST_SEED COUNT
+    ./run python -m tests.reference.compare FIRST_SEED COUNT [--tiers]
 
 prints each disagreement, with a theory from which no further fact can be dropped, and exits with 1 if there was any.
 """
@@ -99,10 +99,11 @@ def main():
     parser = argparse.ArgumentParser(description="Compare the engine with the reference on generated theories.")
     parser.add_argument("first_seed", type=int)
     parser.add_argument("count", type=int)
+    parser.add_argument("--tiers", action="store_true", help="declare priorities")
     options = parser.parse_args()
     failures = 0
     for seed in range(options.first_seed, options.first_seed + options.count):
-        if report := disagreement(seed):
+        if report := disagreement(seed, tiers=options.tiers):
             failures += 1
             print(report, end="\n\n", flush=True)
     print(f"{failures} of {options.count} theories disagree")

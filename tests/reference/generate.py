@@ -10,6 +10,7 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from .semantics import DEFAULT_SEMANTICS, Reference
+from .syntax import read_term
 
 HIGH = ["[0.9, 1]", "[0.8, 0.95]", "[0.7, 0.7]", "[2/3, 1]", "[0.5, 0.9]", "[0.999999999, 1]", "[1, 1]", "0.75"]
 LOW = ["[0, 0.1]", "[0.05, 0.2]", "[0.3, 0.3]", "[0, 1r3]", "[0.1, 0.5]", "[0, 1.0e-9]", "[0, 0]", "0.000001"]
@@ -279,13 +280,35 @@ def disturb(draft):
         draft.strict(draft.formula(draft.traits), draft.rng.choice(["true", draft.literal()]), draft.bounds())
 
 
-def draw_theory(rng, classical, max_defaults, family):
+def put_in_tiers(draft):
+    """Declares priorities, and adds what only they make consistent: rivals with no condition, or with the same one."""
+    split = len(draft.facts)
+    if draft.chance(0.4):
+        trait = draft.rng.choice([draft.new_trait(), *draft.traits])
+        draft.default(joined(", ", [trait, draft.rng.choice(draft.traits)]), high=True)
+        draft.default(trait, high=False)
+    if draft.chance(0.4):
+        trait, old = draft.rng.choice(draft.traits), draft.rng.choice(draft.classes)
+        alike = draft.rng.choice([old, f"not(({negation(old)}))", f"({old} ; ({old}, {trait}))", draft.formula()])
+        draft.default(trait, old)
+        draft.default(draft.rng.choice([trait, negation(trait)]), alike)
+    priorities = draft.rng.choice([[0, 0, 0, 1], [0, 1], [-1, 0, 0, 2]])
+    for index, fact in enumerate(draft.facts):
+        priority = draft.rng.choice(priorities) if index < split else index % 2
+        if fact.startswith("default") and priority:
+            certain = ", 1" * (len(read_term(fact)) == 2)
+            draft.facts[index] = f"{fact.removesuffix(').')}{certain}, [priority({priority})])."
+
+
+def draw_theory(rng, classical, max_defaults, family, tiers):
     family = family or rng.choice(FAMILIES)
     fewest_levels = rng.choices([0, 1, 2], [1, 2, 12])[0]
     while True:
         draft = Draft(rng, classical)
         family(draft)
         disturb(draft)
+        if tiers:
+            put_in_tiers(draft)
         facts = rng.sample(draft.facts, len(draft.facts))
         defaults = [fact for fact in facts if fact.startswith("default")]
         # A repeat may only stand last, where it cannot shift the numbers of the other defaults.
@@ -294,7 +317,8 @@ def draw_theory(rng, classical, max_defaults, family):
         text = "".join(f"{fact}\n" for fact in facts)
         reference = Reference(text)
         if (
-            len(reference.defaults) == len(defaults) <= max_defaults
+            len(reference.defaults) <= max_defaults
+            and (tiers or len(reference.defaults) == len(defaults))
             and len(reference.atoms) <= 10
             and len(reference.space().worlds) <= MAX_WORLDS * (2 if draft.situations else 1)
             and len(reference.z_partition or ()) >= fewest_levels
@@ -378,15 +402,15 @@ def draw_question(draft, reference, seek_conflict):
     return Question(given, query, draw_claim(draft, reference, given, query))
 
 
-def problem(rng, *, classical=None, max_defaults=7, questions=3, seek_conflict=True, family=None):
+def problem(rng, *, classical=None, max_defaults=7, questions=3, seek_conflict=True, family=None, tiers=False):
     """A theory with questions, from a random.Random or a seed.
 
     With `classical`, all bounds are 0 or 1, the evidence is a formula and queries have no condition. Left open, some
-    theories are classical while their questions need not be.
+    theories are classical while their questions need not be. With `tiers`, defaults have declared priorities.
     """
     rng = rng if isinstance(rng, random.Random) else random.Random(rng)
     certain = rng.random() < 0.25 if classical is None else classical
-    draft, text, reference = draw_theory(rng, certain, max_defaults, family)
+    draft, text, reference = draw_theory(rng, certain, max_defaults, family, tiers)
     if classical is None and rng.random() < 0.5:
         draft.classical = False
     return Problem(text, reference, [draw_question(draft, reference, seek_conflict) for _ in range(questions)])

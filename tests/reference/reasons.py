@@ -1,6 +1,7 @@
 """Re-checks every statement of an explanation in plain fractions, from the text of the facts that it cites."""
 
 from functools import reduce
+from math import inf
 
 from .semantics import Reference
 from .syntax import Constraint, constraint, read_term
@@ -108,6 +109,8 @@ class Audit:
             for loss in details[key]:
                 assert {loss["fact"]["number"] in subset for subset in subsets} == expected
                 assert self.under == "z" or not loss["drowned"]
+                winners = [fact["priority"] for fact in loss["conflict"] if fact["kind"] == "default"]
+                assert loss["by_priority"] == (min(winners, default=-inf) > loss["fact"]["priority"])
                 conflict = loss["conflict"] if loss["drowned"] else [loss["fact"], *loss["conflict"]]
                 self.just_enough(conflict, lambda few: not few.chosen_subsets(self.given, "one"))
 

@@ -23,12 +23,16 @@ class Reference:
         for name, *arguments in read_facts(text):
             facts[name].append(arguments)
         self.strict = [constraint(*arguments) for arguments in facts["strict"]]
-        self.defaults = dict(enumerate(dict.fromkeys(constraint(*arguments) for arguments in facts["default"]), 1))
         self.variables = {name: values[1:] for name, values in facts["variable"]}
         self.cases = dict(facts["case"])
-        self.atoms = propositions([*self.strict, *self.defaults.values()])
-        self.all = frozenset(self.defaults)
+        written = list(dict.fromkeys(map(_with_priority, facts["default"])))
+        self.atoms = propositions([*self.strict, *(rule for rule, _ in written)])
         self._space = cache(lambda atoms: Space(atoms, self.variables))
+        standing = [one for one in written if not any(self._restates(other, one) for other in written)]
+        self.defaults = {number: rule for number, (rule, _) in enumerate(standing, 1)}
+        self.priority = {number: priority for number, (_, priority) in enumerate(standing, 1)}
+        self.all = frozenset(self.defaults)
+        self.tiers = [self.tier(priority) for priority in sorted(set(self.priority.values()))]
         self._chosen = cache(self._chosen_subsets)
         self._maximal = cache(self._maximal_subsets)
 
@@ -36,7 +40,21 @@ class Reference:
         """The worlds over the propositions of the theory and of some further constraints."""
         return self._space(self.atoms | propositions(constraints))
 
+    def _restates(self, higher, lower):
+        if higher[1] <= lower[1]:
+            return False
+        space, one, other = self.space(), higher[0], lower[0]
+        heads = space.mask(one.consequent), space.mask(("\\+", one.consequent))
+        return space.mask(other.consequent) in heads and space.mask(one.antecedent) == space.mask(other.antecedent)
+
+    def tier(self, priority):
+        return frozenset(number for number in self.all if self.priority[number] == priority)
+
     def tolerates(self, subset, number):
+        return self.verifiable(subset & self.tier(self.priority[number]), number)
+
+    def verifiable(self, subset, number):
+        """Whether a model of the defaults in `subset`, whatever their tiers, verifies this one."""
         verified = [self.defaults[number], certain(self.defaults[number].antecedent)]
         space = self.space()
         return satisfiable(space.everything, self._rows(space, subset) | space.rows(verified))
@@ -46,13 +64,14 @@ class Reference:
         """The levels from most general to most specific, or None for an inconsistent theory."""
         if not satisfiable(self.space().everything, self._rows(self.space(), ())):
             return None
-        levels, rest = [], self.all
-        while rest:
-            level = frozenset(number for number in rest if self.tolerates(rest, number))
-            if not level:
-                return None
-            levels.append(level)
-            rest -= level
+        levels = []
+        for rest in self.tiers:
+            while rest:
+                level = frozenset(number for number in rest if self.tolerates(rest, number))
+                if not level:
+                    return None
+                levels.append(level)
+                rest -= level
         return levels
 
     @cached_property
@@ -60,9 +79,10 @@ class Reference:
         """Admissible priority orderings, as sets of (lower, higher) pairs, among them all the minimal ones.
 
         Each default must stand above a member of every set in conflict with it. That is, the defaults that are not
-        below it must tolerate it.
+        below it must tolerate it. It also stands above every default of a lower priority.
         """
-        orders = {frozenset()}
+        priority = self.priority
+        orders = {frozenset((low, high) for low in self.all for high in self.all if priority[low] < priority[high])}
         for number in self.all:
             tolerant = _maximal(self.all, lambda subset, number=number: self.tolerates(subset, number))
             grown = {_placed_above(order, number, self.all - subset) for order in orders for subset in tolerant}
@@ -156,6 +176,11 @@ class Reference:
             for subset in candidates
             if any(not any(prefers(rival, subset) for rival in candidates) for prefers in preferences)
         ]
+
+
+def _with_priority(arguments):
+    options = arguments[2][1:] if len(arguments) == 3 else ()
+    return constraint(*arguments[:2]), dict(options).get("priority", 0)
 
 
 def _maximal(universe, is_good):

@@ -83,6 +83,8 @@ def _primary(tokens):
         return ("[]", *_arguments(tokens, "]"))
     if token == "\\+":
         return ("\\+", _expression(tokens, 900))
+    if token == "-":
+        return -_primary(tokens)
     if token[0].isdigit():
         return Fraction(token.replace("r", "/"))
     if not (token[0].islower() or token[0] == "'"):

@@ -10,7 +10,7 @@ from tests.reference.cases import load, recorded
 from tests.reference.classical import strict_partial_orders
 from tests.reference.generate import problem
 
-SAMPLE = [*load("paper"), *load("edges"), *load("random")[::5]]
+SAMPLE = [*load("paper"), *load("edges"), *load("random")[::5], *load("priorities")[::4]]
 QUICK = [case for case in SAMPLE if case["theory"].count("default") <= 7]
 
 

@@ -3,12 +3,13 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../theory/theory').
-:- use_module('../language/printer').
-:- use_module('../semantics/question').
-:- use_module(citation).
 :- use_module('../language/conjuncts').
+:- use_module('../language/printer').
 :- use_module('../language/rounding').
+:- use_module('../semantics/question').
+:- use_module('../theory/theory').
+:- use_module('../theory/tiers').
+:- use_module(citation).
 
 /** <module> Each pitfall in one line that says what to write instead */
 
@@ -17,7 +18,7 @@
 advice(Posed, Pitfall, note(Kind, Text)) :-
     functor(Pitfall, Kind, _),
     get_dict(theory, Posed, Theory),
-    wording(Pitfall, Theory, Posed, Format, Arguments),
+    once(wording(Pitfall, Theory, Posed, Format, Arguments)),
     format(string(Text), Format, Arguments).
 
 wording(observation(Id, Question, Given, Range), Theory, _,
@@ -34,8 +35,24 @@ wording(observation(Id, Question, Given, Range), Theory, _,
     (   Range = range(Lower-_, Upper-_)
     ->  interval_text(Lower, Upper, Interval),
         string_concat(", which gives ", Interval, Answer)
+    ;   Range == several
+    ->  Answer = ". If the observations are independent, ask under bayes, where they add up"
     ;   Answer = ""
     ).
+wording(dependence(Finding, Other, Cause), _, Posed,
+        "no fact says how ~s and ~s go together, so the answer allows any dependence between them. \c
+         If they are independent once ~s is known, ask under bayes",
+        Names) :-
+    maplist(named(Posed), [Finding, Other, Cause], Names).
+wording(impossible_condition(Id, Rivals, Condition), Theory, Posed,
+        "~s is forced to probability 0, since ~s and ~s then both hold: a priority settles a clash only where the \c
+         case is known to meet it. To keep it possible, exclude it from the condition of one of them",
+        [Name, Default, Other]) :-
+    default_priority(Theory, Id, Priority),
+    member(Rival, Rivals),
+    \+ in_tier(Theory, Priority, Rival),
+    maplist(cited(Theory), [Id, Rival], [Default, Other]),
+    named(Posed, Condition, Name).
 wording(impossible_condition(Id, Rivals, Condition), Theory, Posed,
         "~s is kept only because ~s is forced to probability 0~s. \c
          If ~s should stay possible, state its rate for this case: default(~s, [Low, High])",
@@ -53,25 +70,51 @@ wording(impossible_condition(Id, Rivals, Condition), Theory, Posed,
     ;   Case = true
     ),
     conditional_text(conditional(Checked, Case), Rate).
-wording(clipped(Specific, General, Lower, Upper), Theory, _,
-        "~s is clipped to ~s by the more general ~s: intervals that overlap do not conflict, so both hold. \c
-         To let the specific one stand alone, write the general one as ~s",
-        [Narrow, Interval, Wide, Instead]) :-
-    maplist(cited(Theory), [Specific, General], [Narrow, Wide]),
+wording(clipped(Winner, Loser, Lower, Upper), Theory, _,
+        "~s is clipped to ~s by ~s ~s: intervals that overlap do not conflict, so both hold. \c
+         To let the ~s one stand alone, ~s",
+        [Narrow, Interval, Lesser, Wide, Greater, Repair]) :-
+    maplist(cited(Theory), [Winner, Loser], [Narrow, Wide]),
     interval_text(Lower, Upper, Interval),
-    theory_fact(Theory, Specific, fact(default(prob(_, Exception, _, _)), _)),
-    theory_fact(Theory, General, fact(default(prob(Psi, Phi, L, U)), _)),
-    checked_conjuncts(Phi, Shared),
-    checked_conjuncts(Exception, Its),
-    subtract(Its, Shared, Extra),
-    checked_conjunction(Extra, Difference),
-    (   Difference = not(Positive)
-    ->  Outside = Positive
-    ;   Outside = not(Difference)
+    (   default_priority(Theory, Winner, Priority),
+        in_tier(Theory, Priority, Loser)
+    ->  Lesser = "the more general", Greater = "specific", Name = "general"
+    ;   Lesser = "the lower priority of", Greater = "higher", Name = "lower"
     ),
-    append(Shared, [Outside], Parts),
-    checked_conjunction(Parts, Condition),
-    fact_text(default(prob(Psi, Condition, L, U)), Instead).
+    (   excluding(Theory, Loser, Winner, Instead)
+    ->  format(string(Repair), "write the ~s one as ~s", [Name, Instead])
+    ;   format(string(Repair), "remove the ~s one", [Name])
+    ).
+wording(overlap(Id, Other, Lower, Upper), Theory, _,
+        "~s is only what ~s and ~s share, and so more precise than either. \c
+         Exclude each class from the other's condition, and add default(~s, [Low, High])",
+        [Interval, First, Second, Combined]) :-
+    interval_text(Lower, Upper, Interval),
+    maplist(cited(Theory), [Id, Other], [First, Second]),
+    combination(Theory, Id, Other, Combined).
+wording(factors(Id, Other, Base), Theory, _,
+        "~s and ~s both ~w the rate, but defaults do not add up: the answer goes no further than one alone. \c
+         To combine such factors, write each as a ratio to the base rate, as in ~s, and ask under bayes",
+        [First, Second, Direction, Factor]) :-
+    maplist(cited(Theory), [Id, Other], [First, Second]),
+    default_constraint(Theory, Id, prob(Psi, Phi, _, _)),
+    maplist(middle_odds(Theory, Psi), [Id, Base], [Odds, BaseOdds]),
+    ( Odds > BaseOdds -> Direction = raise ; Direction = lower ),
+    conditional_text(conditional(Psi, Phi), Conditional),
+    (   BaseOdds > 0, BaseOdds < inf
+    ->  Ratio is Odds / BaseOdds,
+        Digits is max(1, 2 - floor(log10(Ratio))),
+        format(string(Factor), "odds_ratio(~s, ~*f)", [Conditional, Digits, Ratio])
+    ;   format(string(Factor), "odds_ratio(~s, Ratio)", [Conditional])
+    ).
+wording(clash(Id, Other), Theory, _,
+        "~s and ~s clash here, and neither outranks the other, so the answer covers both. \c
+         Give one of them [priority(~d)], or add a default for the combination: default(~s, [Low, High])",
+        [First, Second, Higher, Combined]) :-
+    maplist(cited(Theory), [Id, Other], [First, Second]),
+    default_priority(Theory, Id, Priority),
+    Higher is Priority + 1,
+    combination(Theory, Id, Other, Combined).
 wording(settled_conflict(Winner, Loser, Lower, Upper), Theory, Posed,
         "~w preferred ~s to ~s by rank or count alone; ce leaves that conflict open and gives ~s. \c
          To settle it yourself, add a default for the combination: default(~s, [Low, High])",
@@ -79,9 +122,49 @@ wording(settled_conflict(Winner, Loser, Lower, Upper), Theory, Posed,
     get_dict(under, Posed, Under),
     maplist(cited(Theory), [Winner, Loser], [Won, Lost]),
     interval_text(Lower, Upper, Interval),
-    theory_fact(Theory, Winner, fact(default(prob(Psi, Phi1, _, _)), _)),
-    theory_fact(Theory, Loser, fact(default(prob(_, Phi2, _, _)), _)),
+    combination(Theory, Winner, Loser, Combined).
+
+named(Posed, Formula, Name) :-
+    posed_formula(Posed, Formula, Checked),
+    formula_text(Checked, Name).
+
+combination(Theory, Id, Other, Text) :-
+    default_constraint(Theory, Id, prob(Psi, Phi1, _, _)),
+    default_constraint(Theory, Other, prob(_, Phi2, _, _)),
     maplist(checked_conjuncts, [Phi1, Phi2], [Parts1, Parts2]),
     union(Parts1, Parts2, Parts),
     checked_conjunction(Parts, Phi),
-    conditional_text(conditional(Psi, Phi), Combined).
+    conditional_text(conditional(Psi, Phi), Text).
+
+%   Text is the default Id, less the class of Other. Fails if plainly nothing would be left.
+
+excluding(Theory, Id, Other, Text) :-
+    default_constraint(Theory, Other, prob(_, Exception, _, _)),
+    default_constraint(Theory, Id, prob(Psi, Phi, L, U)),
+    checked_conjuncts(Phi, Shared),
+    checked_conjuncts(Exception, Its),
+    subtract(Its, Shared, [Extra|More]),
+    checked_conjunction([Extra|More], Difference),
+    (   Difference = not(Positive)
+    ->  Outside = Positive
+    ;   Outside = not(Difference)
+    ),
+    append(Shared, [Outside], Parts),
+    checked_conjunction(Parts, Condition),
+    default_priority(Theory, Id, Priority),
+    default_body(Body, prob(Psi, Condition, L, U), Priority),
+    fact_text(Body, Text).
+
+%   The default's own head is Head or its negation, as far as the evidence goes.
+
+middle_odds(Theory, Head, Id, Odds) :-
+    default_constraint(Theory, Id, prob(Psi, _, Lower, Upper)),
+    Middle is (Lower + Upper) rdiv 2,
+    (   ( Psi == not(Head) ; Head == not(Psi) )
+    ->  Rate is 1 - Middle
+    ;   Rate = Middle
+    ),
+    (   Rate =:= 1
+    ->  Odds is inf
+    ;   Odds is Rate rdiv (1 - Rate)
+    ).

@@ -4,6 +4,7 @@
             fact_record/3               % +Theory, +Id, -Record
           ]).
 :- use_module('../theory/theory').
+:- use_module('../theory/tiers').
 :- use_module('../language/printer').
 :- use_module('../semantics/z_partition').
 
@@ -30,9 +31,10 @@ place_text(Place, Text) :-
 %!  fact_record(+Theory, +Id, -Record:dict) is det.
 %
 %   Record has the keys `id`, `kind`, `text`, `file`, `line`, `number` (among the
-%   defaults) and `rank`. A value that is missing or not yet known is `@(none)`.
+%   defaults), `rank` and `priority`. A value that is missing or not yet known is `@(none)`.
 
-fact_record(Theory, Id, fact{id: Id, kind: Kind, text: Text, file: File, line: Line, number: Number, rank: Rank}) :-
+fact_record(Theory, Id, Record) :-
+    Record = fact{id: Id, kind: Kind, text: Text, file: File, line: Line, number: Number, rank: Rank, priority: Priority},
     theory_fact(Theory, Id, fact(Body, Place)),
     functor(Body, Kind, _),
     fact_text(Body, Text),
@@ -48,4 +50,8 @@ fact_record(Theory, Id, fact{id: Id, kind: Kind, text: Text, file: File, line: L
     (   rank(Theory, Id, Rank)
     ->  true
     ;   Rank = @(none)
+    ),
+    (   default_body(Body, _, Priority)
+    ->  true
+    ;   Priority = @(none)
     ).

@@ -14,24 +14,28 @@
 
 /** <module> Notes on what a modeller is likely to have missed
 
-A note is `note(Kind, Text)`. Kind is `unknown_proposition`, or the name of a
-pitfall in pdr_pitfalls.
+A note is `note(Kind, Text)`, and pdr_note_kinds lists the kinds.
 */
 
 %!  notes(+Scope, +Posed, +Models, +Finding, -Notes) is det.
 %
-%   Scope is `all`, or `unknown` for only the notes on unknown propositions.
+%   Scope is `all`, `unknown` for only the notes on unknown propositions, or `only(Kind)` for one kind of pitfall.
 
 notes(Scope, Posed, Models, Finding, Notes) :-
     _{theory: Theory, unknown: Unknown} :< Posed,
     pairs_keys(Unknown, Propositions),
     unknown_notes(Propositions, Theory, Spelling),
-    (   Scope == all
-    ->  pitfalls(Posed, Models, Finding, Pitfalls),
-        maplist(advice(Posed), Pitfalls, Advice)
-    ;   Advice = []
+    (   Scope == unknown
+    ->  Advice = []
+    ;   pitfalls(Posed, Models, Finding, Pitfalls),
+        include(in_scope(Scope), Pitfalls, Wanted),
+        maplist(advice(Posed), Wanted, Advice)
     ),
     append(Spelling, Advice, Notes).
+
+in_scope(all, _).
+in_scope(only(Kind), Pitfall) :-
+    functor(Pitfall, Kind, _).
 
 unknown_notes([], _, []) :- !.
 unknown_notes(Unknown, Theory, Notes) :-

@@ -1,11 +1,12 @@
 :- module(pdr_pitfalls,
           [ pitfalls/4,                 % +Posed, +Models, +Finding, -Pitfalls
-            clipped/4                   % +Theory, +Specific, +Defaults, -Pitfall
+            dependence/2                % +Models, -Pitfall
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
 :- use_module('../semantics/entailment').
@@ -14,38 +15,38 @@
 :- use_module('../semantics/question').
 :- use_module('../semantics/semantics').
 :- use_module('../search/choice').
-:- use_module('../search/conflict').
-:- use_module('../search/slice').
 :- use_module('../search/problem').
 :- use_module('../search/solver').
 :- use_module('../language/conjuncts').
+:- use_module(rivals).
 
 /** <module> Answers that are right by the definitions and still surprise
+
+Besides those of pdr_rivals:
 
   - observation(Default, Question, Evidence, Range): the evidence settles the
     consequent of Default, and so overrides it or makes its condition impossible.
     Question and Evidence ask the same with the observation as a condition.
+    Range is its answer, or `several` if there are more observations than one.
+  - dependence(Finding, Other, Cause): the query's condition holds two findings,
+    each with its rates given Cause, and no fact says how they go together.
   - impossible_condition(Default, Rivals, Condition): Default is kept only
     because, with Rivals, it forces Condition to probability 0.
-  - clipped(Specific, General, Lower, Upper): two intervals overlap in part,
-    and the answer is what they share.
   - settled_conflict(Winner, Loser, Lower, Upper): ranks or counts chose between
     two defaults, where `ce` keeps both readings and gives [Lower, Upper].
 
-Looking costs a fraction of the answer, since only the focus of the slice is
-searched, and the dearer searches only where that is small. A claim is the
-exception: there it costs the interval of the claim's conditional as well.
+Looking costs no more than a few answers, since only the focus of the slice is
+searched, in the answer's own solver, and the dearer searches only where it is small.
 */
 
 most_defaults(claim, 100).
 most_defaults(impossible_condition, 100).
 most_defaults(settled_conflict, 24).
-most_observations(12).
+most_conditionals(3).
 
 %!  pitfalls(+Posed, +Models, +Finding, -Pitfalls) is det.
 %
-%   A claim about one conditional has the pitfalls of that conditional's interval,
-%   unless it is the classical claim that something is certain.
+%   A claim has the pitfalls of its first few conditionals.
 
 pitfalls(Posed, _, _, []) :-
     get_dict(under, Posed, Under),
@@ -55,20 +56,47 @@ pitfalls(Posed, Models, range(Lower, Upper), Pitfalls) :-
     !,
     (   observation(Posed, Models, Lower, Upper, Pitfall)
     ->  Pitfalls = [Pitfall]
-    ;   convlist(found(Posed, Models, Lower, Upper), [impossible_condition, clipped, settled_conflict], Pitfalls)
+    ;   rival_pitfalls(Models, Lower, Upper, Rivals),
+        convlist(found(Posed, Models, Lower, Upper), [dependence, impossible_condition, settled_conflict], Others),
+        append(Others, Rivals, Pitfalls)
     ).
 pitfalls(Posed, Models, empty(impossible_condition), [Pitfall]) :-
     chosen(Models, [], true, Subset),
     found(Posed, Models, 1-Subset, 0-Subset, impossible_condition, Pitfall),
     !.
 pitfalls(Posed, Models, verdict(_), Pitfalls) :-
-    _{theory: Theory, question: claim(prob(Psi, Phi, Least, _)), given: Given, under: Under} :< Posed,
-    Least < 1,
-    worth_looking(claim, Models),
+    Models = models(_, slice(_, Focus, _, _), _, _),
+    ( worth_looking(claim, Models) ; single_choice(Models) ; Focus = [part([_], _, _, _)] ),
     !,
-    posed(Theory, conditional(Psi, Phi), Given, Under, Plain),
-    with_minimal_models(Plain, sliced, Again, ( tight_range(Again, Range), pitfalls(Plain, Again, Range, Pitfalls) )).
+    get_dict(question, Posed, Claim),
+    most_conditionals(Most),
+    findall(Asked, limit(Most, distinct(Asked, claimed(Claim, Asked))), Conditionals),
+    convlist(conditional_pitfalls(Posed, Models), Conditionals, Lists),
+    append(Lists, Repeated),
+    list_to_set(Repeated, Pitfalls).
 pitfalls(_, _, _, []).
+
+claimed(prob(Psi, Phi, _, _), Conditional) :-
+    !,
+    Conditional = conditional(Psi, Phi).
+claimed(Belief, Conditional) :-
+    compound(Belief),
+    arg(_, Belief, Part),
+    claimed(Part, Conditional).
+
+%   The models of a claim serve any conditional over its atoms.
+
+conditional_pitfalls(Posed, models(Theory, slice(Claim, Focus, Others, Forced), Solver, Choice), Conditional, Pitfalls) :-
+    _{question: Question, given: Given} :< Posed,
+    theory_formulas(Theory, [Question, Given, Conditional], [_, _, Asked], _),
+    Forced = forced(Values, _),
+    simplified(Asked, Values, Probe),
+    maplist(formula_atoms, [Probe, Claim], [Needed, Sliced]),
+    ord_subset(Needed, Sliced),
+    put_dict(_{question: Conditional, probe: Asked}, Posed, Plain),
+    Models = models(Theory, slice(Probe, Focus, Others, Forced), Solver, Choice),
+    tight_range(Models, Range),
+    pitfalls(Plain, Models, Range, Pitfalls).
 
 found(Posed, Models, Lower, Upper, Kind, Pitfall) :-
     worth_looking(Kind, Models),
@@ -80,27 +108,49 @@ worth_looking(Kind, models(_, _, Solver, _)) :-
     Count > 0,
     \+ ( most_defaults(Kind, Most), Count > Most ).
 
+pitfall(dependence, _, Models, Lower-_, Upper-_, Pitfall) :-
+    Upper - Lower >= 1r10,
+    dependence(Models, Pitfall).
 pitfall(impossible_condition, _, Models, _-Subset, _, Pitfall) :-
     impossible_condition(Models, Subset, Pitfall).
-pitfall(clipped, _, Models, Lower-subset(Kept, _), Upper-_, Pitfall) :-
-    Models = models(Theory, slice(ask(Literal, true), [part(_, _, All, _)], _, _), _, _),
-    integer(Literal),
-    include(kept(Kept), All, Defaults),
-    member(Specific, Defaults),
-    Specific = _-within(Head, true, _, _),
-    integer(Head),
-    abs(Head) =:= abs(Literal),
-    clipped(Theory, Specific, Defaults, Pitfall),
-    Pitfall = clipped(_, _, Low, High),
-    literal_interval(Literal, within(Head, true, Low, High), Lower, Upper).
 pitfall(settled_conflict, Posed, Models, Lower, Upper, Pitfall) :-
     get_dict(under, Posed, Under),
     semantics_trait(Under, ranked),
     Under \== ce,
     settled_conflict(Models, Lower, Upper, Pitfall).
 
-kept(Kept, Id-_) :-
-    ord_memberchk(Id, Kept).
+%!  dependence(+Models, -Pitfall) is semidet.
+
+dependence(models(_, slice(ask(Psi, and-Conjuncts), Focus, _, _), _, _), dependence(Finding, Other, Cause)) :-
+    findall(Constraint,
+            ( member(part(_, Strict, Defaults, _), Focus), ( member(_-Constraint, Strict) ; member(_-Constraint, Defaults) ) ),
+            Constraints),
+    formula_atoms(and-Conjuncts, Observed),
+    formula_atoms(Psi, Asked),
+    findall(Atom-Effect,
+            (   member(within(Head, Condition, _, _), Constraints),
+                integer(Head),
+                Effect is abs(Head),
+                ord_memberchk(Effect, Observed),
+                formula_atoms(Condition, Causes),
+                member(Atom, Causes),
+                \+ ord_memberchk(Atom, Observed)
+            ),
+            Repeated),
+    sort(Repeated, Links),
+    group_pairs_by_key(Links, Families),
+    (   member(Cause, Asked),
+        memberchk(Cause-[Finding, Second|More], Families)
+    ;   member(Cause-[Finding, Second|More], Families)
+    ),
+    !,
+    convlist(mentioned_with(Finding), Constraints, Lists),
+    ord_union(Lists, Joined),
+    ord_subtract([Second|More], Joined, [Other|_]).
+
+mentioned_with(Atom, Constraint, Atoms) :-
+    formula_atoms(Constraint, Atoms),
+    ord_memberchk(Atom, Atoms).
 
 observation(Posed, Models, _-subset(Kept1, _), _-subset(Kept2, _), observation(Id, Question, Rest, Range)) :-
     Models = models(Theory, slice(_, _, _, forced(Values, _)), Solver, _),
@@ -118,10 +168,8 @@ observation(Posed, Models, _-subset(Kept1, _), _-subset(Kept2, _), observation(I
     checked_conjunction([Phi|Observations], Condition),
     pieces_evidence(Others, Rest),
     Question = conditional(Psi, Condition),
-    length(Moved, Count),
-    (   most_observations(Most),
-        Count > Most
-    ->  Range = none
+    (   Moved = [_, _|_]
+    ->  Range = several
     ;   posed(Theory, Question, Rest, Under, Instead),
         with_minimal_models(Instead, quickest, Again, tight_range(Again, Range))
     ).
@@ -129,7 +177,7 @@ observation(Posed, Models, _-subset(Kept1, _), _-subset(Kept2, _), observation(I
 %   A classical default that is kept reasons by contraposition, as its author meant.
 
 observed(Theory, Values, Kept, Id, Id-Atoms) :-
-    theory_fact(Theory, Id, fact(default(prob(Checked, _, L, U)), _)),
+    default_constraint(Theory, Id, prob(Checked, _, L, U)),
     \+ ( ( L =:= 1 ; U =:= 0 ), ord_memberchk(Id, Kept) ),
     default_antecedent(Theory, Id, Phi),
     simplified(Phi, Values, Open),
@@ -168,44 +216,6 @@ open_condition(Theory, Values, Id, Condition-Id) :-
 
 possible(Problem, Condition-_, Name) :-
     offered(Problem, above(true, Condition, 0), _, [Name]).
-
-%!  clipped(+Theory, +Specific, +Defaults, -Pitfall) is nondet.
-%
-%   Specific and Defaults are `Id-Constraint` pairs from one slice. An interval
-%   that lies inside the other is no surprise: it just says more.
-
-clipped(Theory, Specific-within(Literal, true, L1, U1), Defaults, clipped(Specific, General, Low, High)) :-
-    integer(Literal),
-    member(General-Constraint, Defaults),
-    literal_interval(Literal, Constraint, L2, U2),
-    (   L2 < L1, U2 < U1
-    ;   L1 < L2, U1 < U2
-    ),
-    Low is max(L1, L2),
-    High is min(U1, U2),
-    Low =< High,
-    default_antecedent(Theory, Specific, Narrow),
-    default_antecedent(Theory, General, Wide),
-    strictly_implies(Theory, Narrow, Wide),
-    \+ strictly_implies(Theory, Wide, Narrow).
-
-literal_interval(Literal, within(Head, true, L0, U0), L, U) :-
-    integer(Head),
-    (   Head =:= Literal
-    ->  L = L0, U = U0
-    ;   Head =:= -Literal,
-        L is 1 - U0, U is 1 - L0
-    ).
-
-strictly_implies(Theory, Premise, Conclusion) :-
-    negation(Conclusion, Denial),
-    junction(and, [Premise, Denial], Exception),
-    constraint(Exception, true, 1, 1, Evidence),
-    new_assignment(Theory, 0, Assignment),
-    slice(Assignment, Evidence, true, slice(_, _, Parts, _)),
-    member(Part, Parts),
-    part_conflict(Theory, any, no_default, Part, _),
-    !.
 
 settled_conflict(Models, Lower-subset(Kept, _), Upper-_, settled_conflict(Winner, Loser, Low, High)) :-
     ( Lower > 0 ; Upper < 1 ),

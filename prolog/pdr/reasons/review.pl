@@ -3,30 +3,22 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
-:- use_module(answer).
-:- use_module('../semantics/consistency').
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
-:- use_module('../theory/theory').
-:- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/spelling').
-:- use_module('../search/slice').
-:- use_module('../semantics/semantics').
-:- use_module('../semantics/tolerance').
-:- use_module(advice).
+:- use_module('../semantics/consistency').
+:- use_module('../theory/theory').
+:- use_module('../theory/tiers').
 :- use_module(citation).
-:- use_module('../language/conjuncts').
 :- use_module(notes).
-:- use_module(pitfalls).
+:- use_module(probes).
 
 /** <module> Suspicious facts, for `pdr check`
 
-The pitfalls show in answers, so the review asks the questions in which the
-shape of the defaults suggests that they would, and keeps the notes.
+Slips of the pen are found here, and the pitfalls of answers by pdr_probes.
 */
 
 %!  review(+Theory, +Most, -Notes) is det.
@@ -36,28 +28,17 @@ shape of the defaults suggests that they would, and keeps the notes.
 review(Theory, Most, Notes) :-
     must_be_consistent(Theory),
     progress("looking for suspicious facts"),
-    theory_defaults(Theory, Ids),
-    convlist(about(Theory), Ids, Pairs0),
-    keysort(Pairs0, Pairs),
-    group_pairs_by_key(Pairs, Topics),
-    foldl(of_kind(Theory, Topics, Most),
-          [repeated, idle, misspelt, own_query, observation, impossible_condition, clipped, settled_conflict],
-          All, []),
+    foldl(of_kind(suspicion(Theory), Most), [repeated, restated, idle, misspelt], All, Probed),
+    topics(Theory, Topics),
+    foldl(of_kind(probed(Theory, Topics), Most),
+          [own_query, observation, impossible_condition, clipped, factors, settled_conflict], Probed, []),
     list_to_set(All, Notes).
 
-%   A topic is a proposition with the defaults about it, each as rule(Id, Antecedent, Lower, Upper).
+:- meta_predicate of_kind(2, +, +, -, +).
 
-about(Theory, Id, Proposition-rule(Id, Phi, Lower, Upper)) :-
-    theory_fact(Theory, Id, fact(default(prob(Psi, Phi, L, U)), _)),
-    (   Psi = atom(Proposition)
-    ->  Lower = L, Upper = U
-    ;   Psi = not(atom(Proposition)),
-        Lower is 1 - U, Upper is 1 - L
-    ).
-
-of_kind(Theory, Topics, Most, Kind, Notes0, Notes) :-
+of_kind(Find, Most, Kind, Notes0, Notes) :-
     Beyond is Most + 1,
-    findall(Note, limit(Beyond, distinct(Note, suspicion(Kind, Theory, Topics, Note))), Found),
+    findall(Note, limit(Beyond, distinct(Note, call(Find, Kind, Note))), Found),
     (   length(Shown, Most),
         append(Shown, [_], Found)
     ->  format(string(Text), "there are more like the last ~d notes (~w)", [Most, Kind]),
@@ -65,19 +46,27 @@ of_kind(Theory, Topics, Most, Kind, Notes0, Notes) :-
     ;   append(Found, Notes, Notes0)
     ).
 
-suspicion(repeated, Theory, _, note(repeated, Text)) :-
-    numbered_fact(Theory, Id, default(Constraint)),
+suspicion(Theory, repeated, note(repeated, Text)) :-
+    numbered_fact(Theory, Id, Body),
+    default_body(Body, Constraint, _),
     default_id(Theory, Constraint, First),
     First \== Id,
+    \+ restated_by(Theory, Id, _),
     cited(Theory, Id, Again),
     format(string(Text), "~s repeats an earlier default, and counts once", [Again]).
-suspicion(idle, Theory, _, note(idle, Text)) :-
+suspicion(Theory, restated, note(restated, Text)) :-
+    numbered_fact(Theory, Id, _),
+    restated_by(Theory, Id, Higher),
+    maplist(cited(Theory), [Id, Higher], [Dropped, Standing]),
+    format(string(Text), "~s is dropped: ~s has a higher priority, the same head and an equivalent condition",
+           [Dropped, Standing]).
+suspicion(Theory, idle, note(idle, Text)) :-
     numbered_fact(Theory, Id, Body),
     Body \= variable(_, _),
     theory_constraint(Theory, Id, true),
     cited(Theory, Id, Fact),
     format(string(Text), "~s holds of every distribution, so it says nothing", [Fact]).
-suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
+suspicion(Theory, misspelt, note(misspelt, Text)) :-
     findall(Atom-Id,
             ( numbered_fact(Theory, Id, _), theory_constraint(Theory, Id, Constraint),
               formula_atoms(Constraint, Atoms), member(Atom, Atoms) ),
@@ -92,7 +81,7 @@ suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
     \+ ( member(Other-[_], Grouped), plain_name(Theory, Other, Near), Other > Atom ),
     cited(Theory, Id, Fact),
     format(string(Text), "~q appears only in ~s; did you mean ~q?", [Name, Fact, Near]).
-suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
+suspicion(Theory, misspelt, note(misspelt, Text)) :-
     theory_propositions(Theory, Known),
     limit(200, numbered_fact(Theory, Id, case(_, Belief))),
     theory_formulas(Theory, [Belief], _, Unknown),
@@ -101,50 +90,12 @@ suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
     maplist(term_text, [Name, Near], [Written, Meant]),
     cited(Theory, Id, Fact),
     format(string(Text), "no rule mentions ~s of ~s; did you mean ~s?", [Written, Fact, Meant]).
-suspicion(misspelt, Theory, _, note(misspelt, Text)) :-
+suspicion(Theory, misspelt, note(misspelt, Text)) :-
     numbered_fact(Theory, _, variable(Variable, Values)),
     member(Value, Values),
     proposition_atom(Theory, Value, _),
     maplist(term_text, [Value, Variable = Value], [Bare, Meant]),
     format(string(Text), "~s by itself is a proposition that has nothing to do with ~s", [Bare, Meant]).
-suspicion(own_query, Theory, _, Note) :-
-    theory_queries(Theory, Queries),
-    limit(30, member(fact(query(Question, Given, Under), Place), Queries)),
-    placed(Place, noted(Theory, Question, Given, Under, _, Note)).
-suspicion(observation, Theory, Topics, Note) :-
-    member(Test-Rules, Topics),
-    include(uncertain, Rules, Rates),
-    member(rule(_, not(atom(State)), _, _), Rates),
-    memberchk(rule(_, atom(State), _, _), Rates),
-    memberchk(State-_, Topics),
-    noted(Theory, conditional(atom(State), true), prob(atom(Test), true, 1, 1), ce, observation, Note).
-suspicion(impossible_condition, Theory, Topics, Note) :-
-    pairs_keys(Topics, Rated),
-    member(_-Rules, Topics),
-    member(rule(_, and(Parts), _, _), Rules),
-    select(Part, Parts, Rest),
-    ( Part = atom(State) ; Part = not(atom(State)) ),
-    ord_memberchk(State, Rated),
-    certain(Rest, Given),
-    noted(Theory, conditional(Part, true), Given, ce, impossible_condition, Note).
-suspicion(clipped, Theory, Topics, Note) :-
-    new_assignment(Theory, 0, Assignment),
-    member(_-Rules, Topics),
-    Rules = [_, _|_],
-    member(rule(Id, _, _, _), Rules),
-    verification(Theory, Id, Verified),
-    evidence_parts(Theory, Assignment, Verified, Parts),
-    member(part(_, _, Defaults, _), Parts),
-    memberchk(Id-Constraint, Defaults),
-    once(clipped(Theory, Id-Constraint, Defaults, Pitfall)),
-    advice(_{theory: Theory}, Pitfall, Note).
-suspicion(settled_conflict, Theory, Topics, Note) :-
-    member(Proposition-Rules, Topics),
-    once(( limit(20, outvoted(Rules, Antecedents)),
-           certain(Antecedents, Given),
-           noted(Theory, conditional(atom(Proposition), true), Given, lex, settled_conflict, Note)
-         )).
-
 numbered_fact(Theory, Id, Body) :-
     theory_fact(Theory, Id, fact(Body, _)).
 
@@ -170,34 +121,3 @@ one_slip(Name, Other) :-
     ;   End1 = [_|End], End2 = [_|End], End = [_, _|_], Letters = [_, _, _, _, _, _|_], Start \== []
     ),
     !.
-
-uncertain(rule(_, _, Lower, Upper)) :-
-    Lower < 1,
-    Upper > 0.
-
-certain(Formulas, prob(Formula, true, 1, 1)) :-
-    checked_conjuncts(and(Formulas), Repeated),
-    list_to_set(Repeated, Parts),
-    checked_conjunction(Parts, Formula).
-
-%   Two defaults that agree, and a third that conflicts with both.
-
-outvoted(Rules, [Phi1, Phi2, Phi3]) :-
-    limit(20, member(rule(_, Phi1, L1, U1), Rules)),
-    Phi1 \== true,
-    include(rival(L1, U1), Rules, Rivals),
-    append(_, [rule(_, Phi2, L2, U2)|Later], Rivals),
-    member(rule(_, Phi3, L3, U3), Later),
-    max(L2, L3) =< min(U2, U3).
-
-rival(L1, U1, rule(_, Phi, L2, U2)) :-
-    Phi \== true,
-    max(L1, L2) > min(U1, U2).
-
-noted(Theory, Question, Given, Under, Kind, note(Kind, Text)) :-
-    chosen_semantics(Theory, Under, Semantics),
-    answer(Theory, Question, Given, _{under: Semantics, want: answer, notes: all}, answer(_, Notes, _)),
-    member(note(Kind, Advice), Notes),
-    question_text(Question, Query),
-    belief_text(Given, Evidence),
-    format(string(Text), "for ~s given ~s, ~s", [Query, Evidence, Advice]).

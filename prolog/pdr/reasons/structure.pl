@@ -1,6 +1,7 @@
 :- module(pdr_structure,
           [ conflict_sets/2,            % +Theory, -Sets
-            sure_priorities/2           % +Theory, -Pairs
+            sure_priorities/2,          % +Theory, -Pairs
+            declared_priorities/3       % +Theory, +Within, -Between
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -21,28 +22,49 @@
 %   Conflict is a minimal set of defaults with no model in which it is certain.
 %   There can be exponentially many, so Sets holds enough to explain the ranks:
 %   each conflict is found after the lowest member of the last is set aside.
+%   Then come those between tiers that hold one of Defaults, which priorities settle.
 
 conflict_sets(Theory, Sets) :-
     must_be_consistent(Theory),
-    z_levels(Theory, Levels),
-    findall(Antecedent-Id,
-            ( nth0(Rank, Levels, Level), Rank > 0, member(Id, Level), default_antecedent(Theory, Id, Antecedent) ),
+    theory_tiers(Theory, Tiers),
+    findall((Priority-Antecedent)-Id,
+            (   member(Priority-Tier, Tiers),
+                member(Id, Tier),
+                \+ ( Tiers = [_], most_general(Theory, Id) ),
+                default_antecedent(Theory, Id, Antecedent)
+            ),
             Pairs0),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Keyed),
     pairs_values(Keyed, Classes0),
     sort(Classes0, Classes),
-    foldl(class_conflicts(Theory, []), Classes, Sets, []).
+    findall(Class-Core, ( member(Class, Classes), class_conflict(Theory, Tiers, Class, Core) ), Sets).
 
-class_conflicts(Theory, SetAside0, Class, Sets0, Sets) :-
+class_conflict(Theory, Tiers, Class, Core) :-
     Class = [Default|_],
-    conflicts(Theory, Default, outside(SetAside0), Cores0),
-    (   Cores0 == []
-    ->  Sets0 = Sets
-    ;   maplist(sort, Cores0, Cores),
-        findall(Class-Core, member(Core, Cores), Sets0, Sets1),
-        foldl(without_lowest(Theory), Cores, SetAside0, SetAside),
-        class_conflicts(Theory, SetAside, Class, Sets1, Sets)
+    successive(Theory, open_conflicts(Theory, Default), [], SetAside, Within),
+    (   member(Core, Within)
+    ;   Tiers = [_, _|_],
+        verification(Theory, Default, Verified),
+        successive(Theory, conflicts_of_all(Theory, Verified), SetAside, _, Between),
+        member(Core, Between),
+        ord_intersect(Core, Class)
+    ).
+
+conflicts_of_all(Theory, Verified, SetAside, Cores) :-
+    minimal_conflicts(Theory, outside(SetAside), Verified, Cores).
+
+:- meta_predicate successive(+, 2, +, -, -).
+
+successive(Theory, Find, SetAside0, SetAside, All) :-
+    call(Find, SetAside0, Found),
+    (   Found == []
+    ->  SetAside = SetAside0,
+        All = []
+    ;   maplist(sort, Found, Cores),
+        foldl(without_lowest(Theory), Cores, SetAside0, SetAside1),
+        append(Cores, More, All),
+        successive(Theory, Find, SetAside1, SetAside, More)
     ).
 
 without_lowest(Theory, Core, SetAside0, SetAside) :-
@@ -66,3 +88,20 @@ sure_priorities(Theory, Pairs) :-
                 member(Low, Direct)
             ),
             Pairs).
+
+%!  declared_priorities(+Theory, +Within:pairs, -Between:pairs) is det.
+%
+%   Between puts the top of each tier below the bottom of the next. Within is from sure_priorities/2.
+
+declared_priorities(Theory, Within, Between) :-
+    pairs_keys_values(Within, Lows0, Highs0),
+    maplist(sort, [Lows0, Highs0], [Lows, Highs]),
+    theory_tiers(Theory, Tiers),
+    findall(Low-High,
+            (   nextto(_-Lower, _-Higher, Tiers),
+                ord_subtract(Lower, Lows, Top),
+                ord_subtract(Higher, Highs, Bottom),
+                member(High, Bottom),
+                member(Low, Top)
+            ),
+            Between).

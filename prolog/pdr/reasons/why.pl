@@ -37,7 +37,7 @@ most_subsets(8).
 %!  explanation(+Posed, +Models, +Finding, -Explanation:dict) is det.
 
 explanation(Posed, Models, Finding, Explanation) :-
-    Blank = why{kept: [], overridden: [], disputed: [], bounds: [], ranges: [], more_ranges: @(false),
+    Blank = why{kept: [], overridden: [], disputed: [], replaced: [], bounds: [], ranges: [], more_ranges: @(false),
                 vacuous: @(none), contradiction: @(none), support: @(none), counter_model: @(none)},
     reasons(Models, Posed, Finding, Reasons),
     put_dict(Reasons, Blank, Explanation).
@@ -224,8 +224,8 @@ vacuous(_, _, _, nothing_known).
                  *     WHAT BECAME OF EACH      *
                  *******************************/
 
-fates(Posed, Models, Subsets0, _{kept: Kept, overridden: Overridden, disputed: Disputed}) :-
-    Models = models(_, _, Solver, _),
+fates(Posed, Models, Subsets0, _{kept: Kept, overridden: Overridden, disputed: Disputed, replaced: Replaced}) :-
+    Models = models(Theory, _, Solver, _),
     solver_defaults(Solver, Defaults),
     foldl(both_ways(Models), Defaults, Subsets0, Subsets),
     maplist(arg(1), Subsets, [First|Others]),
@@ -235,7 +235,13 @@ fates(Posed, Models, Subsets0, _{kept: Kept, overridden: Overridden, disputed: D
     ord_subtract(Sometimes, Always, Open),
     records(Models, Always, Kept),
     maplist(loss(Posed, Models, Subsets), Never, Overridden),
-    maplist(loss(Posed, Models, Subsets), Open, Disputed).
+    maplist(loss(Posed, Models, Subsets), Open, Disputed),
+    findall(Id-Higher, ( restated_by(Theory, Id, Higher), ord_memberchk(Higher, Defaults) ), Restated),
+    msort(Restated, Sorted),
+    maplist(replacement(Models), Sorted, Replaced).
+
+replacement(Models, Id-Higher, _{fact: Fact, by: By}) :-
+    records(Models, [Id, Higher], [Fact, By]).
 
 %   Adds a chosen subset that treats Default otherwise than all those so far, if there is one.
 
@@ -258,15 +264,32 @@ keeps(Default, subset(Kept, _)) :-
 
 %   A default that fits with those kept can only have been drowned by a conflict elsewhere.
 
-loss(Posed, Models, Subsets, Default, _{fact: Record, conflict: Records, drowned: @(Drowned)}) :-
+loss(Posed, Models, Subsets, Default,
+     _{fact: Record, conflict: Records, drowned: @(Drowned), by_priority: @(ByPriority)}) :-
+    Models = models(Theory, _, _, _),
     exclude(keeps(Default), Subsets, [subset(Kept, Case)|_]),
-    (   forcing(Posed, Models, subset([Default|Kept], Case), true, Ids)
+    include(in_higher_tier(Theory, Default), Kept, Higher),
+    (   (   Higher \== [],
+            Rivals = Higher
+        ;   Rivals = Kept
+        ),
+        forcing(Posed, Models, subset([Default|Rivals], Case), true, Ids)
     ->  Drowned = false,
         ord_del_element(Ids, Default, Conflict)
     ;   Drowned = true,
         drowning(Posed, Models, Conflict)
     ),
+    include(is_default(Theory), Conflict, Winners),
+    (   Winners \== [],
+        maplist(in_higher_tier(Theory, Default), Winners)
+    ->  ByPriority = true
+    ;   ByPriority = false
+    ),
     records(Models, [Default|Conflict], [Record|Records]).
+
+in_higher_tier(Theory, Default, Other) :-
+    maplist(default_priority(Theory), [Default, Other], [Own, Its]),
+    Its > Own.
 
 drowning(Posed, models(Theory, Slice, Solver, _), Ids) :-
     least_satisfiable_rank(Theory, Slice, Solver, Floor),

@@ -22,7 +22,7 @@ explanation_lines(Explanation, Lines) :-
     influence_lines(Explanation, Lines).
 explanation_lines(Explanation, Lines) :-
     phrase(foldl(section(Explanation),
-                 [vacuous, contradiction, kept, overridden, disputed, ranges, bounds, support, counter_model]),
+                 [vacuous, contradiction, kept, overridden, replaced, disputed, ranges, bounds, support, counter_model]),
            Lines),
     !.
 
@@ -54,6 +54,10 @@ section(kept, Facts, _) -->
 section(overridden, Losses, _) -->
     line(0, "Overridden:", []),
     some(loss, 1, Losses).
+section(replaced, Replacements, _) -->
+    line(0, "Dropped, since a higher priority says it again:", []),
+    { maplist(get_dict(fact), Replacements, Facts) },
+    some(fact, 1, Facts).
 section(disputed, Losses, _) -->
     line(0, "In unresolved conflict, so kept in some readings only:", []),
     some(loss, 1, Losses).
@@ -110,6 +114,8 @@ loss(Depth, Loss) -->
     fact(Depth, Fact),
     (   { Drowned == true }
     ->  line(Under, "drowned: z gives up every rank as low as that of this conflict", [])
+    ;   { get_dict(by_priority, Loss, @(true)) }
+    ->  line(Under, "lost to a declared priority: it conflicts, in this case, with", [])
     ;   { Conflict == [] }
     ->  line(Under, "conflicts with the evidence itself", [])
     ;   line(Under, "conflicts, in this case, with", [])

@@ -6,7 +6,7 @@
             no_default/1,               % +Id
             among/2,                    % +Ids, +Id
             outside/2,                  % +Ids, +Id
-            modelless_part/2            % +Theory, -Part
+            modelless_parts/2           % +Theory, -Parts
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -33,8 +33,8 @@ model exactly when they meet, so they need no solver.
 %!  minimal_conflicts(+Theory, :Keep, +Evidence, -Cores) is det.
 %
 %   The strict facts, the defaults that pass Keep and Evidence have a model. If not, Cores
-%   are one or more disjoint minimal sets of such defaults that have none. Both assume that the
-%   facts have a model all together, and are for evidence that is asked about again and again.
+%   are one or more disjoint minimal sets of such defaults that have none. Both assume that those
+%   facts have a model without Evidence, and are for evidence that is asked about again and again.
 
 satisfiable(Theory, Keep, Evidence) :-
     conflicting_parts(Theory, Evidence, Parts),
@@ -135,16 +135,10 @@ among(Ids, Id) :-
 outside(Ids, Id) :-
     \+ ord_memberchk(Id, Ids).
 
-%!  modelless_part(+Theory, -Part) is semidet.
+%!  modelless_parts(+Theory, -Parts) is det.
 %
-%   Part shows that the facts of Theory have no model all together.
+%   Parts are those of the background that have no model. There are none just if the facts of Theory
+%   have a model all together. In a consistent theory, only defaults of different tiers can prevent that.
 
-modelless_part(Theory, Part) :-
-    cached(Theory, modelless, Found,
-           (   background(Theory, Parts),
-               member(Each, Parts),
-               conflicting(Theory, Each)
-           ->  Found = [Each]
-           ;   Found = []
-           )),
-    Found = [Part].
+modelless_parts(Theory, Parts) :-
+    cached(Theory, modelless, Parts, ( background(Theory, All), include(conflicting(Theory), All, Parts) )).

@@ -3,6 +3,7 @@
             watching/3,                 % +Theory, +Literal, -Ids
             new_assignment/3,           % +Theory, +ExtraAtoms, -Assignment
             activated/5,                % +Assignment, +Evidence, +Probe, -Active, -Forced
+            activated/6,                % +Assignment, +Evidence, +Probe, +Woken, -Active, -Forced
             activated_further/4,        % +Assignment, +Evidence, -Active, -Touched
             current_items/3             % +Assignment, +Items0, -Items
           ]).
@@ -105,16 +106,21 @@ assignment(Theory, Index, Extra, assignment(Theory-Index, Values, Watchers, Item
     compound_name_arity(Items, items, Slots).
 
 %!  activated(+Assignment, +Evidence, +Probe, -Active, -Forced) is det.
+%!  activated(+Assignment, +Evidence, +Probe, +Woken, -Active, -Forced) is det.
 %
-%   Active holds the simplified items that the evidence and the probe reach,
-%   nearest first. Forced is `forced(Values, Ids)`: the value of each atom, and
+%   Active holds the simplified items that the evidence, the probe and the facts Woken
+%   reach, nearest first. Forced is `forced(Values, Ids)`: the value of each atom, and
 %   the facts that gave values.
 
-activated(Assignment, Evidence, Probe, Active, forced(Values, Used)) :-
+activated(Assignment, Evidence, Probe, Active, Forced) :-
+    activated(Assignment, Evidence, Probe, [], Active, Forced).
+
+activated(Assignment, Evidence, Probe, Woken, Active, forced(Values, Used)) :-
     Assignment = assignment(_, Values, _, Items, _),
     compound_name_arity(Items, _, Last),
     Before is Last - 1,
-    maplist(placed(Assignment), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Ids),
+    maplist(placed(Assignment), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Asked),
+    append(Asked, Woken, Ids),
     spread(Ids, Assignment, propagate, Activated, Used0),
     sort(Used0, Used1),
     delete(Used1, Before, Used),

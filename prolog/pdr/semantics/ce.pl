@@ -21,8 +21,9 @@ choice(Theory, Slice, Solver, Choice) :-
 conditionally_minimal(Theory, Solver, Kept, Ordering) :-
     solver_defaults(Solver, Defaults),
     ord_subtract(Defaults, Kept, Violated),
-    admissible_below(Theory, Violated, Kept, minimal(Solver, Defaults, Kept), Ordering).
+    admissible_below(Theory, Violated, Kept, minimal(Theory, Solver, Defaults, Kept), Ordering).
 
-minimal(Solver, Defaults, Kept, Ordering) :-
-    below_order(Defaults, Ordering, Order),
+minimal(Theory, Solver, Defaults, Kept, Ordering) :-
+    with_tiers(Theory, Defaults, Ordering, Below),
+    below_order(Defaults, Below, Order),
     \+ preferable(Solver, contest(Defaults, Order), Kept, _Other).

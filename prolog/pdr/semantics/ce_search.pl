@@ -10,6 +10,7 @@
 :- use_module('../search/solver').
 :- use_module(forced_priority).
 :- use_module(preference).
+:- use_module(priority).
 :- use_module(w, [w_among/5, w_contest/3]).
 :- use_module(z_partition).
 
@@ -28,7 +29,8 @@ rank, they are all the maximal subsets, and there are no others to try.
 Priorities can link parts that share no atom. The search starts with the parts
 at hand, and takes in another only when the ordering found puts one of its
 defaults above a kept one. Without such a link, any unbeaten subset of the other
-parts completes the subset at hand.
+parts completes the subset at hand. Tiers make no such link: between two subsets,
+the highest tier in which they differ decides alone.
 */
 
 :- meta_predicate subsets_that_are(4, +, +, +, -).
@@ -54,7 +56,8 @@ by_orderings(Minimal, Theory, Parts, Solver, Settled, Contested,
 
 sure_contest(Theory, Defaults, contest(Defaults, Order)) :-
     maplist(always_below(Theory), Defaults, Lows),
-    pairs_keys_values(Below, Defaults, Lows),
+    pairs_keys_values(Within, Defaults, Lows),
+    with_tiers(Theory, Defaults, Within, Below),
     below_order(Defaults, Below, Order).
 
 :- public rejected/7.

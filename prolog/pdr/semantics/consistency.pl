@@ -16,8 +16,8 @@
 
 /** <module> Consistency, and what to blame without it
 
-A theory is consistent if its strict facts have a model and its defaults have a
-z-partition.
+A theory is consistent if its strict facts have a model and each tier of its
+defaults has a z-partition.
 */
 
 %!  is_consistent(+Theory) is semidet.
@@ -52,8 +52,11 @@ fault(Theory, defaults, Ids) :-
     suspects(Outcome, Theory, Suspects),
     needed(Suspects, Theory, [], Ids).
 
-suspects(modelless(Part), Theory, Suspects) :-
-    part_facts(Part, Facts),
+suspects(modelless(Priority, Part), Theory, Suspects) :-
+    part_facts(Part, All),
+    partition(is_default(Theory), All, Defaults, Strict),
+    include(in_tier(Theory, Priority), Defaults, Tier),
+    append(Strict, Tier, Facts),
     blamed(Theory, Facts, true, Suspects).
 suspects(stuck(Stuck), Theory, Suspects) :-
     Stuck = [First|_],

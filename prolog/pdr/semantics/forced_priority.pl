@@ -14,7 +14,10 @@
 :- use_module(tolerance).
 :- use_module(z_partition).
 
-/** <module> What shortens the search for orderings: priorities that are forced, and choices that are not worth trying */
+/** <module> What shortens the search for orderings: priorities that are forced, and choices that are not worth trying
+
+All of it is about the order within one tier.
+*/
 
 %!  always_below(+Theory, +Default, -Lows:ordset) is det.
 %
@@ -24,7 +27,8 @@
 
 always_below(Theory, Default, Lows) :-
     default_antecedent(Theory, Default, Antecedent),
-    cached(Theory, always_below(Antecedent), Lows, unavoidable(Theory, Default, [], [], Lows)).
+    default_priority(Theory, Default, Priority),
+    cached(Theory, always_below(Priority, Antecedent), Lows, unavoidable(Theory, Default, [], [], Lows)).
 
 unavoidable(Theory, Default, SetAside0, Lows0, Lows) :-
     open_conflicts(Theory, Default, SetAside0, Cores),
@@ -58,7 +62,7 @@ comes_along(Theory, Default, Candidate, Along) :-
 %   Cores are conflicts of Default that hold none of Lows, as in conflicts/4.
 
 open_conflicts(Theory, Default, Lows, Cores) :-
-    (   rank(Theory, Default, 0)
+    (   most_general(Theory, Default)
     ->  Cores = []
     ;   conflicts(Theory, Default, outside(Lows), Cores)
     ).
@@ -66,14 +70,14 @@ open_conflicts(Theory, Default, Lows, Cores) :-
 %!  worth_trying(+Theory, +Default, +Avoid:ordset, +Core, -Options) is det.
 %
 %   Options are the members of Core to try below Default, those outside Avoid first.
-%   A default of rank 0 needs nothing below it, so one outside Avoid can go
+%   A most general default needs nothing below it, so one outside Avoid can go
 %   under all the others at no cost. A default that always has another option
 %   below it is never the better choice.
 
 worth_trying(Theory, Default, Avoid, Core, Options) :-
     candidates(Theory, Default, Core, Candidates),
     (   member(Free, Candidates),
-        rank(Theory, Free, 0),
+        most_general(Theory, Free),
         outside(Avoid, Free)
     ->  Options = [Free]
     ;   exclude(above_one_of(Theory, Candidates), Candidates, Useful),

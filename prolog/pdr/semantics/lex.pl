@@ -9,7 +9,8 @@
 /** <module> Lexicographic entailment
 
 One model is lexicographically preferable to another if it satisfies more defaults
-of some level of the z-partition, and as many of each more specific level.
+of some level of the z-partition, and as many of each more specific level. The levels
+of a higher tier count as more specific.
 */
 
 %!  choice(+Theory, +Slice, +Solver, -Choice) is det.

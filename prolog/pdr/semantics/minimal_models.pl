@@ -45,11 +45,12 @@ posed_slice(Posed, Cut, Slice) :-
     ->  Slice = Whole
     ;   length(Unknown, Extra),
         new_assignment(Theory, Extra, Assignment),
-        slice(Assignment, Evidence, Probe, Slice)
+        modelless_parts(Theory, Clashing),
+        slice(Assignment, Evidence, Probe, Clashing, Slice)
     ).
 
-impossible_elsewhere(Theory, _, slice(Probe, _, _, _), impossible(slice(Probe, [], [Part], Unforced), [Part])) :-
-    modelless_part(Theory, Part),
+impossible_elsewhere(Theory, any_default, slice(Probe, _, _, _), impossible(slice(Probe, [], [Part], Unforced), [Part])) :-
+    modelless_parts(Theory, [Part|_]),
     Unforced = forced(values(), []).
 impossible_elsewhere(Theory, Binding, Slice, impossible(Slice, [Part])) :-
     Slice = slice(_, _, Others, _),

@@ -1,6 +1,7 @@
 :- module(pdr_priority,
           [ admissible/2,               % +Theory, +Below
-            admissible_below/5          % +Theory, +Defaults, +Avoid, :Acceptable, -Below
+            admissible_below/5,         % +Theory, +Defaults, +Avoid, :Acceptable, -Below
+            with_tiers/4                % +Theory, +Defaults, +Within, -Below
           ]).
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
@@ -16,7 +17,8 @@
 
 A priority ordering is a strict partial order on the defaults. It is admissible
 if each set in conflict with a default holds a default below that one; in other
-words, if each default is tolerated by those that are not below it.
+words, if each default is tolerated by those that are not below it. That is asked
+within each tier, and every default is above all those of lower tiers.
 
 An ordering is written as `Default-Lows` pairs, with Lows the ordset of all the
 defaults below Default. The theory must be consistent.
@@ -31,8 +33,10 @@ defaults below Default. The theory must be consistent.
 admissible(Theory, Below) :-
     theory_defaults(Theory, Defaults),
     list_to_assoc(Below, Order),
-    forall(member(Default, Defaults),
+    with_tiers(Theory, Defaults, [], Declared),
+    forall(member(Default-LowerTiers, Declared),
            (   below(Order, Default, Lows),
+               ord_subset(LowerTiers, Lows),
                outside(Lows, Default),
                tolerates(Theory, outside(Lows), Default)
            )).
@@ -43,10 +47,29 @@ below(Order, Default, Lows) :-
     ;   Lows = []
     ).
 
+%!  with_tiers(+Theory, +Defaults:ordset, +Within:pairs, -Below:pairs) is det.
+%
+%   Within orders each tier by itself. Below has a pair for each of Defaults, which
+%   also puts it above those of Defaults in lower tiers.
+
+with_tiers(Theory, Defaults, Within, Below) :-
+    list_to_assoc(Within, Order),
+    by_priority(Theory, Defaults, Tiers),
+    foldl(above_lower_tiers(Order), Tiers, Lists, [], _),
+    append(Lists, Below).
+
+above_lower_tiers(Order, _-Tier, Below, Lower, UpToHere) :-
+    maplist(also_above(Order, Lower), Tier, Below),
+    ord_union(Lower, Tier, UpToHere).
+
+also_above(Order, Lower, Default, Default-Lows) :-
+    below(Order, Default, Own),
+    ord_union(Own, Lower, Lows).
+
 %!  admissible_below(+Theory, +Defaults, +Avoid:ordset, :Acceptable, -Below:pairs) is nondet.
 %
-%   Below orders Defaults and all that lies under them, and is the lower end of
-%   an admissible ordering: the other defaults can go on top, by rank.
+%   Below orders Defaults and all that lies under them in their tiers, and is the lower
+%   end of an admissible ordering of each tier: the other defaults can go on top, by rank.
 %
 %   The search takes a conflict that a default does not yet outrank, and puts
 %   one of its members below that default. It abandons a branch once

@@ -12,6 +12,7 @@
 
 A model's z-rank is one more than the highest rank of a default that it violates.
 So the z-minimal models are those of all the defaults from some rank upward.
+The ranks of a tier lie above those of all lower tiers.
 */
 
 %!  choice(+Theory, +Slice, +Solver, -Choice) is det.

@@ -2,6 +2,7 @@
           [ ranking/2,                  % +Theory, -Outcome
             z_levels/2,                 % +Theory, -Levels
             rank/3,                     % +Theory, +Default, -Rank
+            most_general/2,             % +Theory, +Default
             from_rank/3,                % +Theory, +Floor, +Default
             by_rank/3                   % +Theory, +Defaults, -Levels
           ]).
@@ -13,11 +14,13 @@
 :- use_module('../theory/theory').
 :- use_module('../search/common_slices').
 :- use_module('../search/conflict').
+:- use_module(tolerance).
 
 /** <module> The z-partition
 
 Level 0 holds the defaults that all the defaults tolerate. Each next level holds
-those that are tolerated by the defaults in no level so far.
+those that are tolerated by the defaults in no level so far. Each tier is
+partitioned by itself, and its levels follow those of the tier below.
 
 An antecedent that is not tolerated keeps the conflict that showed it, and is
 tried again only when a member of that conflict has found its level.
@@ -25,28 +28,43 @@ tried again only when a member of that conflict has found its level.
 
 %!  ranking(+Theory, -Outcome) is det.
 %
-%   Outcome is `ranked`; `modelless(Part)` if the facts have no model all
-%   together; or `stuck(Defaults)` if Defaults tolerate none of their own.
+%   Outcome is `ranked`; `modelless(Priority, Part)` as in
+%   modelless_tier/3; or `stuck(Defaults)` if Defaults tolerate none of their own.
 
 ranking(Theory, Outcome) :-
     cached(Theory, ranking, Outcome, partitioned(Theory, Outcome)).
 
-partitioned(Theory, modelless(Part)) :-
-    modelless_part(Theory, Part),
+partitioned(Theory, modelless(Priority, Part)) :-
+    modelless_tier(Theory, Priority, Part),
     !.
 partitioned(Theory, Outcome) :-
-    theory_defaults(Theory, Defaults),
+    theory_tiers(Theory, Tiers),
+    theory_size(Theory, _, FactCount),
+    compound_name_arity(Ranks, ranks, FactCount),
+    tiers(Tiers, Theory, 0, Ranks, Levels, Floors, Outcome),
+    (   Outcome == ranked
+    ->  theory_defaults(Theory, Defaults),
+        findall(Id-Rank, ( member(Id, Defaults), arg(Id, Ranks, Rank) ), Ranked, Floors),
+        cache(Theory, [levels-Levels|Ranked])
+    ;   true
+    ).
+
+%   Ranks holds `open` for a default of the tier at hand, until that has found its level.
+
+tiers([], _, _, _, [], [], ranked).
+tiers([Priority-Defaults|Tiers], Theory, Floor, Ranks, Levels, [floor(Priority)-Floor|Floors], Outcome) :-
+    maplist(ranked(Ranks, open), Defaults),
     map_list_to_pairs(default_antecedent(Theory), Defaults, Pairs0),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Classes),
-    last([0|Defaults], Last),
-    compound_name_arity(Ranks, ranks, Last),
     antecedent_findings(Theory, Classes, open_conflict(Theory, Ranks), Pending),
-    levels(Pending, Theory, 0, Ranks, Levels, Outcome),
-    (   Outcome == ranked
-    ->  findall(Id-Rank, ( member(Id, Defaults), arg(Id, Ranks, Rank) ), Ranked),
-        cache(Theory, [levels-Levels|Ranked])
-    ;   true
+    levels(Pending, Theory, Floor, Ranks, Own, Found),
+    (   Found == ranked
+    ->  length(Own, Count),
+        Next is Floor + Count,
+        append(Own, Higher, Levels),
+        tiers(Tiers, Theory, Next, Ranks, Higher, Floors, Outcome)
+    ;   Outcome = Found
     ).
 
 open_conflict(Theory, Ranks, Part, conflict(Core, Part)) :-
@@ -54,7 +72,7 @@ open_conflict(Theory, Ranks, Part, conflict(Core, Part)) :-
 
 unranked(Ranks, Id) :-
     arg(Id, Ranks, Rank),
-    var(Rank).
+    Rank == open.
 
 levels([], _, _, _, [], ranked) :- !.
 levels(Pending0, Theory, Rank, Ranks, Levels, Outcome) :-
@@ -74,7 +92,7 @@ levels(Pending0, Theory, Rank, Ranks, Levels, Outcome) :-
     ).
 
 ranked(Ranks, Rank, Id) :-
-    arg(Id, Ranks, Rank).
+    setarg(Id, Ranks, Rank).
 
 tolerated([], _, _, [], []).
 tolerated([Ids-Conflicts0|Pending0], Theory, Ranks, Tolerated0, Pending1) :-
@@ -106,6 +124,15 @@ z_levels(Theory, Levels) :-
 
 rank(Theory, Default, Rank) :-
     cached(Theory, Default, Rank).
+
+%!  most_general(+Theory, +Default) is semidet.
+%
+%   Default is in the first level of its tier, so the whole tier tolerates it.
+
+most_general(Theory, Default) :-
+    default_priority(Theory, Default, Priority),
+    cached(Theory, floor(Priority), Floor),
+    rank(Theory, Default, Floor).
 
 %!  from_rank(+Theory, +Floor, +Default) is semidet.
 

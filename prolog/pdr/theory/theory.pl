@@ -15,10 +15,16 @@
             theory_item/3,              % +Theory, +Id, -Item
             theory_constraint/3,        % +Theory, +Id, -Constraint
             theory_defaults/2,          % +Theory, -Ids
+            theory_tiers/2,             % +Theory, -Tiers
+            by_priority/3,              % +Theory, +Ids, -Tiers
             is_default/2,               % +Theory, +Id
             default_id/3,               % +Theory, +Checked, -Id
             default_antecedent/3,       % +Theory, +Id, -Antecedent
             default_number/3,           % +Theory, +Id, -Number
+            default_priority/3,         % +Theory, +Id, -Priority
+            default_constraint/3,       % +Theory, +Id, -Checked
+            in_tier/3,                  % +Theory, +Priority, +Id
+            restated_by/3,              % +Theory, ?Id, -Higher
             theory_propositions/2,      % +Theory, -Propositions
             proposition_atom/3,         % +Theory, +Proposition, -Atom
             atom_proposition/4,         % +Theory, +Unknown, +Atom, -Proposition
@@ -33,6 +39,7 @@
 :- use_module('../language/kinds').
 :- use_module(cache).
 :- use_module(numbering).
+:- use_module(tiers).
 
 /** <module> A theory: its facts and their propositions, numbered
 
@@ -73,6 +80,8 @@ with_theory(Facts, Theory, Goal) :-
 %!  add_constraints(+Theory, +Facts) is det.
 
 add_constraints(theory(Store), Facts) :-
+    restated(Facts, Dropped),
+    forall(member(Id-Higher, Dropped), store(Store, restated(Id), Higher)),
     Counts = counts(0, 0),
     foldl(add_item(Store, Counts), Facts, 1-Defaults, _-[]),
     Counts = counts(AtomCount, _),
@@ -91,13 +100,16 @@ add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
 
 body_item(strict(Checked), Id, Store, Counts, item(Id, strict, Constraint)) :-
     numbered(Checked, theory_atom(Store, Counts), Constraint).
-body_item(default(Checked), Id, Store, Counts, item(Id, default, Constraint)) :-
+body_item(Body, Id, Store, Counts, item(Id, default, Constraint)) :-
+    default_body(Body, Checked, Priority),
+    \+ stored(Store, restated(Id), _),
     \+ stored(Store, written(Checked), _),
     store(Store, written(Checked), Id),
     Checked = prob(Psi0, Phi0, L, U),
     numbered(conditional(Psi0, Phi0), theory_atom(Store, Counts), ask(Psi, Phi)),
     counted(2, Counts, Number),
     store(Store, default(Id), Number-Phi),
+    ( Priority =:= 0 -> true ; store(Store, priority(Id), Priority) ),
     constraint(Psi, Phi, L, U, Constraint).
 
 theory_atom(Store, Counts, Proposition, Atom) :-
@@ -222,6 +234,20 @@ theory_constraint(Theory, Id, Constraint) :-
 theory_defaults(theory(Store), Ids) :-
     stored(Store, defaults, Ids).
 
+%!  theory_tiers(+Theory, -Tiers:pairs) is det.
+%!  by_priority(+Theory, +Ids:ordset, -Tiers:pairs) is det.
+%
+%   Tiers pairs each priority with the ordset of its defaults, the lowest first.
+
+theory_tiers(Theory, Tiers) :-
+    theory_defaults(Theory, Ids),
+    by_priority(Theory, Ids, Tiers).
+
+by_priority(Theory, Ids, Tiers) :-
+    map_list_to_pairs(default_priority(Theory), Ids, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Tiers).
+
 %!  is_default(+Theory, +Id) is semidet.
 
 is_default(Theory, Id) :-
@@ -244,6 +270,35 @@ default_antecedent(theory(Store), Id, Antecedent) :-
 
 default_number(theory(Store), Id, Number) :-
     stored(Store, default(Id), Number-_).
+
+%!  default_priority(+Theory, +Id, -Priority) is det.
+%!  in_tier(+Theory, +Priority, +Id) is semidet.
+%
+%   Id must be a default.
+
+default_priority(theory(Store), Id, Priority) :-
+    (   stored(Store, priority(Id), Declared)
+    ->  Priority = Declared
+    ;   Priority = 0
+    ).
+
+in_tier(Theory, Priority, Id) :-
+    default_priority(Theory, Id, Priority).
+
+%!  default_constraint(+Theory, +Id, -Checked) is semidet.
+%
+%   Checked is the `prob(Head, Condition, Lower, Upper)` of a fact that was written as a default.
+
+default_constraint(Theory, Id, Checked) :-
+    theory_fact(Theory, Id, fact(Body, _)),
+    default_body(Body, Checked, _).
+
+%!  restated_by(+Theory, ?Id, -Higher) is nondet.
+%
+%   The fact Id is no default of Theory, because Higher takes its place: see pdr_tiers.
+
+restated_by(theory(Store), Id, Higher) :-
+    stored(Store, restated(Id), Higher).
 
 %!  theory_propositions(+Theory, -Propositions) is det.
 %

@@ -12,15 +12,17 @@
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
 :- autoload(library(ugraphs), [transitive_closure/2, vertices_edges_to_ugraph/3]).
+:- use_module('../../language/kinds').
 :- use_module('../../language/mistakes').
-:- use_module('../../language/syntax').
+:- use_module('../../language/terms').
 :- use_module('../../search/conflict').
 :- use_module('../../semantics/consistency').
 :- use_module('../../semantics/priority').
 :- use_module('../../semantics/tolerance').
 :- use_module('../../semantics/z_partition').
 :- use_module('../../theory/theory').
-:- autoload('../../reasons/structure', [conflict_sets/2, sure_priorities/2]).
+:- use_module('../../theory/tiers').
+:- autoload('../../reasons/structure', [conflict_sets/2, declared_priorities/3, sure_priorities/2]).
 
 /** <module> Questions about the defaults themselves */
 
@@ -41,16 +43,21 @@ z_partition(Theory, _, Levels) :-
 %!  conflicts(+Theory, +Options, -Conflicts:pairs) is det.
 %!  priorities(+Theory, +Options, -Pairs) is det.
 %
-%   As conflict_sets/2 and sure_priorities/2.
+%   As conflict_sets/2 and sure_priorities/2. The pairs between tiers come too, unless `declared` is `false`.
 
 conflicts(Theory, _, Conflicts) :-
     must_be_ranked(Theory),
     conflict_sets(Theory, Sets),
     findall(Above-Below, ( member(Defaults-Members, Sets), facts(Defaults, Above), facts(Members, Below) ), Conflicts).
 
-priorities(Theory, _, Pairs) :-
+priorities(Theory, Options, Pairs) :-
     must_be_ranked(Theory),
-    sure_priorities(Theory, Ids),
+    sure_priorities(Theory, Within),
+    (   get_dict(declared, Options, false)
+    ->  Ids = Within
+    ;   declared_priorities(Theory, Within, Between),
+        append(Within, Between, Ids)
+    ),
     findall(fact(Low)-fact(High), member(Low-High, Ids), Pairs).
 
 %!  tolerated(+Theory, +Default, +Defaults, +Options, -Truth) is det.
@@ -58,11 +65,13 @@ priorities(Theory, _, Pairs) :-
 tolerated(Theory, Default, Defaults, _, Truth) :-
     must_have_defaults(Theory),
     must_be(list, Defaults),
-    maplist(checked_default(Theory), [Default|Defaults], Constraints),
-    findall(fact(default(Constraint), none), member(Constraint, Constraints), Given),
-    findall(Fact, ( theory_fact(Theory, _, Fact), Fact \= fact(default(_), _) ), Others),
+    maplist(checked_default(Theory), [Default|Defaults], Bodies),
+    Bodies = [First|_],
+    default_body(First, _, Priority),
+    findall(fact(Body, none), ( member(Body, Bodies), default_body(Body, _, Priority) ), Given),
+    findall(fact(Body, Place), ( theory_fact(Theory, _, fact(Body, Place)), \+ default_body(Body, _, _) ), Others),
     append(Given, Others, Facts),
-    with_theory(Facts, Smaller, truth(( \+ modelless_part(Smaller, _), tolerates(Smaller, any_default, 1) ), Truth)).
+    with_theory(Facts, Smaller, truth(( modelless_parts(Smaller, []), tolerates(Smaller, any_default, 1) ), Truth)).
 
 %!  admissible(+Theory, +Pairs, +Options, -Truth) is det.
 %!  orderings(+Theory, +Options, -Pairs) is multi.
@@ -78,7 +87,8 @@ admissible(Theory, Pairs, _, Truth) :-
 orderings(Theory, _, Pairs) :-
     must_be_ranked(Theory),
     theory_defaults(Theory, Defaults),
-    distinct(Below, admissible_below(Theory, Defaults, Defaults, any_ordering, Below)),
+    distinct(Within, admissible_below(Theory, Defaults, Defaults, any_ordering, Within)),
+    with_tiers(Theory, Defaults, Within, Below),
     findall(fact(Low)-fact(High), ( member(High-Lows, Below), member(Low, Lows) ), Pairs).
 
 any_ordering(_).
@@ -87,20 +97,21 @@ edge(Theory, Low-High, HighId-LowId) :-
     maplist(written_default(Theory), [Low, High], [LowId, HighId]).
 
 written_default(Theory, Term, Id) :-
-    checked_default(Theory, Term, Constraint),
+    checked_default(Theory, Term, Body),
+    default_body(Body, Constraint, _),
     (   default_id(Theory, Constraint, Id)
     ->  true
     ;   existence_error(default, Term)
     ).
 
-checked_default(Theory, Term, Constraint) :-
+checked_default(Theory, Term, Body) :-
     must_be(nonvar, Term),
-    (   (   Term = default(Conditional, Bounds)
-        ;   Term = default(Conditional),
-            Bounds = 1
-        )
-    ->  theory_declarations(Theory, Declarations),
-        checked_constraint(Conditional, Bounds, Declarations, Constraint)
+    (   is_fact(Term),
+        functor(Term, default, _)
+    ->  finite_term(Term),
+        all_bound(Term, []),
+        theory_declarations(Theory, Declarations),
+        checked_body(Term, Declarations, Body)
     ;   type_error(default, Term)
     ).
 
