@@ -1,4 +1,4 @@
-"""How long work is stopped: a deadline and a progress callback for each thread."""
+"""How long work is stopped: a deadline, an effort and a progress callback for each thread."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 from pdr_lp.errors import InputError, TimeLimitExceeded
@@ -23,6 +23,7 @@ class _Budget(threading.local):
     activity = "reasoning"
     interrupted = False
     outer: tuple[float, ...] = ()
+    efforts: tuple[int | None, ...] = (None,)
 
 
 _budget = _Budget()
@@ -71,6 +72,37 @@ def limit(seconds: object) -> Iterator[Callable[[], None]]:
         yield restart
     finally:
         pop_limit()
+
+
+def push_effort(steps: int | None) -> None:
+    """Give each search for bounds on this thread so many steps, until `pop_effort`. None changes nothing."""
+    _budget.efforts += (_budget.efforts[-1] if steps is None else steps,)
+
+
+def pop_effort() -> None:
+    _budget.efforts = _budget.efforts[:-1]
+
+
+def checked_effort(steps: object) -> int | None:
+    if steps is None:
+        return None
+    if isinstance(steps, Integral) and not isinstance(steps, bool) and int(steps) >= 0:
+        return int(steps)
+    raise InputError(f"{steps!r} is no effort", hint="give a whole number of steps, such as 1000")
+
+
+@contextmanager
+def effort(steps: object) -> Iterator[None]:
+    push_effort(checked_effort(steps))
+    try:
+        yield
+    finally:
+        pop_effort()
+
+
+def allowed_steps() -> int | None:
+    """None if the search may choose."""
+    return _budget.efforts[-1]
 
 
 def seconds_left() -> float:

@@ -56,6 +56,10 @@ Predicates take these options:
     module's own strict, default, variable, case and cpt clauses, as they stand.
   - time_limit(+Seconds)
     For each solution, with the reading and ranking of the theory that it waits for.
+  - effort(+Steps)
+    How far an interval network's bounds are narrowed.
+  - attained(-Interval)
+    Two posteriors that networks within the rows do have. Where an answer is tight, that answer.
   - vacuous(+Boolean)
     Whether impossible evidence entails everything. By default it is an error.
   - notes(-Notes)

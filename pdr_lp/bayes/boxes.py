@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import random
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,7 +11,6 @@ import numpy as np
 
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.budget import tick
-from pdr_lp.errors import LimitExceeded
 
 MAX_ENTRIES = 2**26  # In the list of one distribution's vertices: their number times its states.
 
@@ -56,20 +54,33 @@ class Box(NamedTuple):
         pairs = zip(self.lower, self.upper, strict=True)
         return [(low * width + (high - low) * spare) / (self.whole * width) for low, high in pairs]
 
-    def vertex(self, draws: random.Random) -> list[float]:
-        """The states, in a random order, each take as much as they can."""
-        point, spare = self.lower.copy(), self.whole - sum(self.lower)
-        for state in draws.sample(range(len(point)), len(point)):
-            taken = min(spare, self.upper[state] - point[state])
-            point[state] += taken
-            spare -= taken
-        return [part / self.whole for part in point]
+    def cheapest(self, costs: Array) -> Array:
+        """For each row of costs, the vertex of least expectation: the cheapest states take as much as they can."""
+        lower, upper = (np.array(bounds, self._integers) for bounds in (self.lower, self.upper))
+        order = costs.argsort(-1)
+        widths = (upper - lower)[order]
+        spare = self.whole - sum(self.lower) - (widths.cumsum(-1) - widths)
+        points = np.empty(costs.shape)
+        np.put_along_axis(points, order, (lower[order] + np.clip(spare, 0, widths)) / self.whole, -1)
+        return points
 
-    def vertices(self) -> Array:
-        """One row for each vertex: every state is at a bound, but for at most one, which takes the rest."""
+    def reach(self, state: int) -> tuple[float, float]:
+        return self.lower[state] / self.whole, self.upper[state] / self.whole
+
+    @property
+    def _integers(self) -> type:
+        return np.int64 if self.whole * len(self.lower) < 2**53 else object
+
+    def vertices(self, most: int) -> Array | None:
+        """A row for each, or None past `most`. Every state is at a bound but for at most one, which takes the rest."""
+        if sum(map(int.__ne__, self.lower, self.upper)) <= 2:
+            ends = [[*self.lower], [*self.lower]]
+            for end, state in zip(ends, [s for s, low in enumerate(self.lower) if low != self.upper[s]], strict=False):
+                end[state] = self.upper[state]
+            return np.array([[part / self.whole for part in end] for end in ends[: 1 + (self.lower != self.upper)]])
         widths = [high - low for low, high in zip(self.lower, self.upper, strict=True)]
         wide = sorted((state for state, width in enumerate(widths) if width), key=lambda state: -widths[state])
-        kind, room = np.int64 if self.whole * len(widths) < 2**53 else object, sum(widths)
+        kind, room = self._integers, sum(widths)
         slack = np.array([*widths, 0], kind)
         # A partial vertex has some mass to hand out, and the state that will take the rest, or -1 if it has none yet.
         spare, free = np.array([self.whole - sum(self.lower)], kind), np.array([-1])
@@ -83,18 +94,14 @@ class Box(NamedTuple):
             spare, free = spare[source], free[source]
             spare[count : 2 * count] -= widths[state]
             free[2 * count :] = state
-            strict, most = free >= 0, slack[free] + room
-            alive = ((spare >= strict) & (spare + strict <= most)).nonzero()[0]
-            if len(alive) * len(widths) > MAX_ENTRIES:
-                raise LimitExceeded(
-                    f"the intervals for {len(wide)} values of one variable have too many vertices to list: "
-                    f"over {MAX_ENTRIES // len(widths):,}",
-                    hint="give some of the values a single probability",
-                )
+            strict, limit = free >= 0, slack[free] + room
+            alive = ((spare >= strict) & (spare + strict <= limit)).nonzero()[0]
+            if len(alive) > min(most, MAX_ENTRIES // len(widths)):
+                return None
             spare, free = spare[alive], free[alive]
             steps.append((state, source[alive].astype(np.int32), alive // count == 1))
         points = np.tile([low / self.whole for low in self.lower], (len(spare), 1))
-        origins = np.arange(len(spare))
+        origins = np.arange(len(spare), dtype=np.int32)
         for state, sources, raised in reversed(steps):
             points[raised[origins], state] = self.upper[state] / self.whole
             origins = sources[origins]

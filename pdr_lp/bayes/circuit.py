@@ -8,15 +8,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 
 from pdr_lp.bayes.elimination import Array
-from pdr_lp.bayes.formulas import CONNECTIVES, Formula, flatten, operands
-from pdr_lp.bayes.network import Network
+from pdr_lp.bayes.formulas import COMPOUND, CONNECTIVES, Formula, flatten, operands
+from pdr_lp.bayes.network import Holding, Network
 from pdr_lp.bayes.ordering import Scope, tour
+from pdr_lp.bayes.row_sets import Rows, Segments, shares
+from pdr_lp.bayes.rule_tables import RowsNeeded, layout, whole_layout
 from pdr_lp.budget import tick
+from pdr_lp.errors import InputError
 
 _SMALL_GATE = 64
 _LONG_CHAIN = 6
@@ -33,25 +38,127 @@ def _membership(size: int, states: int) -> Array:
     return np.array([(1.0, 0.0) if states >> state & 1 else (0.0, 1.0) for state in range(size)])
 
 
-class Circuit:
-    """Gates are numbered after the network's variables. A variable's scope is its parents, then itself."""
+def _owner(owners: Sequence[int], pieces: int) -> int | None:
+    """The coarser state that all these pieces lie in, if there is one."""
+    found = {owner for piece, owner in enumerate(owners) if pieces >> piece & 1}
+    return found.pop() if len(found) == 1 else None
 
-    def __init__(self, network: Network, evidence: Formula) -> None:
+
+def point_table(network: Network, variable: int) -> Array | None:
+    """A variable's table over all its parents, or None if it has intervals. Raises `RowsNeeded`."""
+    if (rules := network.rules.get(variable)) is None:
+        return None if variable in network.intervals else network.values[variable]
+    circuit = Circuit(network, "true", "true")
+    circuit.fixed.clear()
+    found = whole_layout(circuit, variable, rules)
+    return None if found.rows or rules.size < len(rules.ranges) else found.centres
+
+
+class Circuit:
+    """Gates are numbered after the network's variables. A variable's scope is its parents, then itself.
+
+    `rows` has the intervals of those tables whose `values` are only centres. Rules are made into tables for the
+    evidence and the formula that is `asked`, or with None for all variables. `holdings` lists their rows in those.
+    """
+
+    def __init__(self, network: Network, evidence: Formula, asked: Formula | None = None) -> None:
         self.network = network
         self.scopes, self.values = network.scopes.copy(), network.values.copy()
+        self.rows: dict[int, Rows] = {**network.intervals}
         self.fixed = network.constants.copy()
+        self.holdings: dict[int, list[Holding]] = {}
+        self.intervened: set[int] = set()
         allowed: dict[int, int] = {}
         compound = []
         for conjunct in flatten(evidence):
             if isinstance(conjunct, int) or len(network.mentioned(conjunct)) == 1:
-                variable, states = self._event(conjunct)
+                variable, states = self._evidence(conjunct)
                 allowed[variable] = allowed.get(variable, states) & states
             else:
                 compound.append(conjunct)
+        for variable, owners in network.owners.items():
+            if (state := _owner(owners, allowed.get(variable, -1))) is not None:
+                coarse = network.tables[variable].parents[0]
+                allowed[coarse] = allowed.get(coarse, -1) & 1 << state
         for variable, states in allowed.items():
             self._observe(variable, states)
+        if network.rules:
+            self._lay_out(
+                network.mentioned(("and", [evidence, asked])) if asked else range(len(network.sizes)), allowed
+            )
+        if network.draw:
+            self._draw(*network.draw)
         for conjunct in compound:
-            self._observe(*self._event(conjunct))
+            self._observe(*self._evidence(conjunct))
+
+    def _evidence(self, conjunct: Formula) -> tuple[int, int]:
+        """As `_event`, also for an intervention or a report."""
+        if not isinstance(conjunct, COMPOUND) or conjunct[0] in CONNECTIVES:
+            return self._event(conjunct)
+        word, (formula,), *ratio = cast(Any, conjunct)
+        if len(scope := self.network.mentioned(formula)) != 1:
+            names = ", ".join(self.network.variables[variable].name for variable in scope) or "none"
+            raise InputError(f"{word}(...) must be about exactly one variable, and this is about {names}")
+        if word == "likelihood":
+            return self._report(formula, *ratio), 1
+        variable, states = self._event(formula)
+        if states.bit_count() != 1:
+            name = self.network.variables[variable].name
+            raise InputError(f"do(...) must give {name} exactly one value", hint=f"write it as do({name} = Value)")
+        self._intervene(variable, states.bit_length() - 1)
+        return variable, states
+
+    def _intervene(self, variable: int, state: int) -> None:
+        if variable in self.network.owners:
+            self._intervene(self.network.tables[variable].parents[0], self.network.owners[variable][state])
+        self.scopes[variable] = (variable,)
+        self.values[variable] = (np.arange(self.network.sizes[variable]) == state).astype(float)
+        self.rows.pop(variable, None)
+        self.intervened.add(variable)
+
+    def _report(self, formula: Formula, low: Fraction, high: Fraction) -> int:
+        """A gate whose state 0 is this many times likelier if the formula holds."""
+        scale = 2 * max(high, Fraction(1))
+        chances = np.array([[low / scale, high / scale], [1 / scale, 1 / scale]], float)
+        rows = Segments(np.stack([chances, 1 - chances], -1))
+        report = self.gate((self.output(formula),), rows.centres())
+        if low != high:
+            self.rows[report] = rows
+        return report
+
+    def _lay_out(self, wanted: Sequence[int], allowed: dict[int, int]) -> None:
+        """Makes tables of the rules of these variables and their ancestors."""
+        missing = []
+        for variable in self.ancestors(wanted):
+            if (rules := self.network.rules.get(variable)) is None or variable in self.intervened:
+                continue
+            try:
+                parents, table, rows, self.holdings[variable] = layout(self, variable, rules, wanted)
+            except RowsNeeded as need:
+                missing += need.rows
+                continue
+            if rules.size < len(rules.ranges):
+                coarse = self.gate(parents, table)
+                self.rows |= {coarse: rows} if rows else {}
+                if (state := _owner(rules.ranges, allowed.get(variable, -1))) is not None:
+                    self.fixed[coarse] = state
+                parents, rows = (coarse,), shares(tuple(rules.ranges))
+                table = rows.centres()
+            self.scopes[variable], self.values[variable] = (*parents, variable), table
+            self.rows |= {variable: rows} if rows else {}
+        if missing:
+            raise RowsNeeded(missing)
+
+    def _draw(self, seed: int, reach: float) -> None:
+        """Picks one network. Rules are laid out anew for each question, so all rows of theirs lean the same way."""
+        for variable, rows in self.rows.items():
+            tick()
+            sets, centre = rows.cut((), None), self.values[variable]
+            shape = (len(sets.counts), 1, centre.shape[-1])
+            draws = np.random.default_rng([seed, min(variable, len(self.network.sizes))])
+            costs = draws.random(shape if variable in self.network.intervals else shape[-1]) + np.zeros(shape)
+            self.values[variable] = (1 - reach) * centre + reach * sets.cheapest(costs).reshape(centre.shape)
+        self.rows = {}
 
     def _observe(self, variable: int, states: int) -> None:
         if states.bit_count() == 1:

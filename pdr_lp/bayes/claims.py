@@ -3,16 +3,17 @@
 Over the networks within the rows' intervals, one conditional takes every value between its bounds, so whatever is
 claimed of it alone is decided. Bounds do not say which values of two conditionals go together. A claim about several
 is decided if it comes out the same for all values, or if there are models on both sides; otherwise it is refused.
+A claim that turns on the gap between guaranteed and attained bounds is unsettled.
 """
 
 from __future__ import annotations
 
-import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias
 
+from pdr_lp.bayes.credal.bounds import attained
 from pdr_lp.bayes.formulas import CONNECTIVES, Formula, negation
 from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, ROUGH_COMPLEMENT, posterior
 from pdr_lp.bayes.jeffrey import Uncertain
@@ -22,8 +23,12 @@ from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.floats import allowance
 
 Constraint: TypeAlias = tuple[Formula, Formula, Fraction, Fraction]
+Interval: TypeAlias = tuple[Fraction, Fraction]
 Truths: TypeAlias = dict[int, bool]
+Options: TypeAlias = list[list[Truths]]
+"""For each conditional, the truth values that its atoms may have together."""
 
+UNSETTLED = "unsettled"
 MAX_STEPS = 200_000
 _SAMPLES = 64
 
@@ -33,7 +38,7 @@ class Claim:
 
     def __init__(self, formula: Formula, parts: Sequence[Constraint], evidence: Formula, uncertain: Uncertain) -> None:
         self.formula, self.evidence, self.uncertain = formula, evidence, uncertain
-        self.conditionals: dict[str, tuple[Formula, Formula, dict[int, tuple[Fraction, Fraction]]]] = {}
+        self.conditionals: dict[str, tuple[Formula, Formula, dict[int, Interval]]] = {}
         self._steps = 0
         for atom, (query, condition, lower, upper) in enumerate(parts, 1):
             if isinstance(query, int) and query < 0:
@@ -42,78 +47,86 @@ class Claim:
             bounds[atom] = lower - allowance(lower), upper + allowance(upper)
 
     def verdict(self, network: Network, tell_no: bool = True) -> str:
-        """`yes`, `no`, `unknown` or `impossible`. Without `tell_no`, `unknown` may stand for `no`."""
+        """`yes`, `no`, `unknown`, `impossible` or `unsettled`. Without `tell_no`, `unknown` may stand for `no`."""
         if posterior(network, "true", self.evidence, uncertain=self.uncertain) == IMPOSSIBLE_EVIDENCE:
             return "impossible"
-        options = self._options(network)
+        outer, inner = self._options(network)
         for value, verdict in ((False, "yes"), (True, "no")):
-            if not self._allows(options, value):
+            if not self._allows(outer, value):
                 return verdict
         missing = {False, True} if tell_no else {False}
-        for narrowed in self._narrowed(network, options):
-            missing = {value for value in missing if not self._shows(narrowed, value)}
+        for seen, possible in self._narrowed(network, inner, outer):
+            missing = {value for value in missing if not self._shows(seen, possible, value)}
             if not missing:
                 return "unknown"
+        if inner != outer:
+            return UNSETTLED
         raise InputError(
             "this claim joins several probabilities that vary within intervals, and their bounds do not decide it",
             hint="ask about each probability on its own",
         )
 
-    def _options(self, network: Network) -> list[list[Truths]]:
-        """For each conditional, the truth values that its atoms have in some model. Empty if there is no model."""
-        options = []
+    def _options(self, network: Network) -> tuple[Options, Options]:
+        """By the guaranteed bounds, and by the attained ones. Both are empty if there is no model."""
+        options: tuple[Options, Options] = [], []
         for query, condition, bounds in self.conditionals.values():
             answer = self._bounds(network, query, condition)
             if answer == IMPOSSIBLE_EVIDENCE:
-                return []
-            truths = []
-            if not isinstance(answer, str):
-                ends = sorted(
-                    {*answer, *[end for pair in bounds.values() for end in pair if answer[0] < end < answer[1]]}
-                )
-                for point in ends + [(one + other) / 2 for one, other in pairwise(ends)]:
-                    tick()
-                    truths.append(tuple([low <= point <= high for low, high in bounds.values()]))
-            if isinstance(answer, str) or self._may_vanish(network, condition):
-                truths.append((True,) * len(bounds))
-            options.append([dict(zip(bounds, row, strict=True)) for row in dict.fromkeys(truths)])
+                return [], []
+            if isinstance(answer, str):
+                truths: list[set[tuple[bool, ...]]] = [set(), set()]
+                vanishes: Sequence[bool] = True, True
+            else:
+                truths, vanishes = [_truths(pair, bounds) for pair in answer], self._may_vanish(network, condition)
+            for found, rows, vacuous in zip(options, truths, vanishes, strict=True):
+                rows |= {(True,) * len(bounds)} if vacuous else set()
+                found.append([dict(zip(bounds, row, strict=True)) for row in sorted(rows)])
         return options
 
-    def _bounds(self, network: Network, query: Formula, condition: Formula) -> tuple[Fraction, Fraction] | str:
-        """A bound near 1 is taken from the negation, whose float keeps the digits that matter there."""
-        answer = posterior(network, query, self.evidence, condition, self.uncertain)
-        if isinstance(answer, str):
-            return answer
-        lower, upper = map(Fraction, answer)
-        if 1 - upper < ROUGH_COMPLEMENT:
-            least, most = map(Fraction, posterior(network, negation(query), self.evidence, condition, self.uncertain))
-            lower, upper = 1 - most if 1 - lower < ROUGH_COMPLEMENT else lower, 1 - least
-        return min(lower, upper), upper
+    def _bounds(self, network: Network, query: Formula, condition: Formula) -> list[Interval] | str:
+        """Guaranteed, and attained. A bound near 1 is taken from the negation, whose float keeps the digits there."""
 
-    def _may_vanish(self, network: Network, condition: Formula) -> bool:
-        """Whether only some models rule the condition out. In those, every claim under it holds."""
+        def pairs(formula: Formula) -> list[Interval] | str:
+            answer = posterior(network, formula, self.evidence, condition, self.uncertain)
+            if isinstance(answer, str):
+                return answer
+            return [(Fraction(lower), Fraction(upper)) for lower, upper in (answer, attained(answer))]
+
+        found = pairs(query)
+        if isinstance(found, str) or 1 - found[0][1] >= ROUGH_COMPLEMENT:
+            return found
+        if isinstance(negated := pairs(negation(query)), str):
+            return negated
+        return [
+            (1 - most if 1 - lower < ROUGH_COMPLEMENT else min(lower, 1 - least), 1 - least)
+            for (lower, _), (least, most) in zip(found, negated, strict=True)
+        ]
+
+    def _may_vanish(self, network: Network, condition: Formula) -> list[bool]:
+        """Whether only some models rule the condition out, by each pair of bounds. There, claims under it hold."""
         if condition == "true" or not (network.imprecise or self.uncertain):
-            return False
+            return [False, False]
         answer = posterior(network, condition, self.evidence, uncertain=self.uncertain)
-        return not isinstance(answer, str) and answer[0] == 0 < answer[1]
+        if isinstance(answer, str):
+            return [False, False]
+        return [lower == 0 < answer[1] for lower, _ in (answer, attained(answer))]
 
-    def _narrowed(self, network: Network, options: list[list[Truths]]) -> Iterator[list[list[Truths]]]:
-        """The options of all the models, and then those of single networks among them."""
-        yield options
-        draws = random.Random(0)
-        for sample in range(_SAMPLES if network.imprecise else 0):
-            if narrowed := self._options(network.member(draws, sample / (_SAMPLES - 1))):
-                yield narrowed
+    def _narrowed(self, network: Network, inner: Options, outer: Options) -> Iterator[tuple[Options, Options]]:
+        """The options that are seen and those that are possible: of all the models, and then of single networks."""
+        yield inner, outer
+        for sample in range(_SAMPLES if network.imprecise and len(outer) > 1 else 0):
+            if narrowed := self._options(network.member(sample, sample / (_SAMPLES - 1)))[0]:
+                yield narrowed, narrowed
 
-    def _shows(self, options: list[list[Truths]], value: bool) -> bool:
-        """Whether some option of one conditional gives the claim this value, whatever the others do."""
+    def _shows(self, seen: Options, options: Options, value: bool) -> bool:
+        """Whether some option seen of one conditional gives the claim this value, whatever the others do."""
         return any(
             not self._allows([[truths], *options[:index], *options[index + 1 :]], not value)
-            for index, choices in enumerate(options)
+            for index, choices in enumerate(seen)
             for truths in choices
         )
 
-    def _allows(self, options: list[list[Truths]], value: bool) -> bool:
+    def _allows(self, options: Options, value: bool) -> bool:
         """Whether some choice of an option for each conditional gives the claim this value."""
         settled = {atom: truth for choices in options if len(choices) == 1 for atom, truth in choices[0].items()}
         varying = [choices for choices in options if len(choices) > 1]
@@ -133,6 +146,16 @@ class Claim:
             if value in values:
                 waiting += [(depth + 1, truths | choice) for choice in varying[depth]]
         return False
+
+
+def _truths(answer: Interval, bounds: dict[int, Interval]) -> set[tuple[bool, ...]]:
+    """Which of the bounds hold, at each value of the answer."""
+    ends = sorted({*answer, *[end for pair in bounds.values() for end in pair if answer[0] < end < answer[1]]})
+    found = set()
+    for point in ends + [(one + other) / 2 for one, other in pairwise(ends)]:
+        tick()
+        found.add(tuple([low <= point <= high for low, high in bounds.values()]))
+    return found
 
 
 def _values(formula: Formula, truths: Truths) -> set[bool]:

@@ -55,6 +55,26 @@ def literals(formula: Formula) -> Iterator[int]:
             waiting += part[1][::-1]
 
 
+def constant(value: bool) -> str:
+    return "true" if value else "false"
+
+
+def substituted(formula: Formula, literal: Callable[[int], Formula]) -> Formula:
+    """With each literal replaced. What the constants then decide becomes a constant too."""
+    if isinstance(formula, int):
+        return literal(formula)
+    if isinstance(formula, str):
+        return formula
+    counted, results = CONNECTIVES[formula[0]]
+    parts = [substituted(part, literal) for part in formula[1]]
+    least, unknown = parts.count(constant(counted)), [part for part in parts if not isinstance(part, str)]
+    if len(values := set(results[min(least, len(results) - 1) : least + len(unknown) + 1])) == 1:
+        return constant(values.pop())
+    if formula[0] not in ("and", "or"):
+        return formula[0], parts
+    return unknown[0] if len(unknown) == 1 else (formula[0], unknown)
+
+
 def evaluate(formula: Formula, literal: Callable[[int], Truth]) -> Truth:
     """The formula's truth table, given those of its literals. They broadcast against each other."""
     if isinstance(formula, int):

@@ -43,10 +43,10 @@ def influences(
     partition = Partition(network, uncertain) if uncertain else None
     # Under Jeffrey's rule the condition reweighs the cells, so what bears on it bears on the answer.
     asked, observed = (("and", [query, condition]), "true") if uncertain else (query, condition)
-    found = []
+    found, cells = [], partition.cells if partition else []
     for number, piece in enumerate(pieces):
         others = [*pieces[:number], *pieces[number + 1 :]]
-        circuit = Circuit(network, ("and", [*others, observed]))
+        circuit = Circuit(network, ("and", [*others, observed]), ("and", [piece, asked, *cells]))
         sources = network.mentioned(piece)
         if partition:
             blocks = partition.separates_states and partition.variable not in sources
@@ -55,7 +55,9 @@ def influences(
         found.append(Influence(_trails(circuit, sources, network.mentioned(asked)), without))
     if partition:
         evidence = ("and", pieces)
-        trails = _trails(Circuit(network, evidence), [partition.variable], network.mentioned(asked))
+        trails = _trails(
+            Circuit(network, evidence, ("and", [asked, *cells])), [partition.variable], network.mentioned(asked)
+        )
         found.append(Influence(trails, posterior(network, query, evidence, condition)))
     return found
 

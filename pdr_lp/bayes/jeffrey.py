@@ -11,11 +11,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pdr_lp.bayes.boxes import Box
+from pdr_lp.bayes.boxes import MAX_ENTRIES, Box
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.formulas import Formula
 from pdr_lp.bayes.network import Network
-from pdr_lp.errors import InputError
+from pdr_lp.errors import InputError, LimitExceeded
 
 Uncertain: TypeAlias = Sequence[tuple[Formula, Fraction, Fraction]]
 
@@ -55,9 +55,14 @@ class Partition:
         self.cells: list[Formula] = [("or", (first + cell.nonzero()[0]).tolist()) for cell in self.members.T]
 
     def weights(self, possible: Sequence[bool]) -> Array | None:
-        """The extreme weights of the possible cells, a row each, or None if no weights leave the others at zero."""
+        """The extreme weights of the cells, a row each, or None if no weights leave the impossible ones at zero."""
         bounds = [(low, high * alive) for (low, high), alive in zip(self._bounds, possible, strict=True)]
         box = Box.of(bounds)
         if not self._satisfiable or any(low > high for low, high in bounds) or box.nearest_total() != box.whole:
             return None
-        return box.tight().vertices()[:, possible]
+        if (vertices := box.tight().vertices(MAX_ENTRIES)) is None:
+            raise LimitExceeded(
+                f"the uncertain evidence has intervals for {len(bounds)} values, which have too many vertices to list",
+                hint="give some of the values a single probability",
+            )
+        return vertices

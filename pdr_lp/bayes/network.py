@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import math
-import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pdr_lp.bayes.boxes import Box
-from pdr_lp.bayes.elimination import Array, Plan
-from pdr_lp.bayes.formulas import Formula, Truth, evaluate, literals
+from pdr_lp.bayes.elimination import Array, Plan, log
+from pdr_lp.bayes.formulas import Formula, Truth, constant, evaluate, literals, substituted
 from pdr_lp.bayes.ordering import Scope
+from pdr_lp.bayes.row_sets import Hull, Hulls, shares
 from pdr_lp.bayes.totals import NEGLIGIBLE, is_rounded
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError, LimitExceeded
 
 Place: TypeAlias = tuple[str | None, int | None]
+Holding: TypeAlias = tuple[int, ...]
+"""The positions of those among a variable's conditions that hold."""
 
 MAX_TABLE = 2**22
 MAX_NETWORK = 2**24
@@ -57,15 +59,60 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`values` has an axis for each parent, then the variable's own. A case is a flat index into the parents' axes.
-
-    `boxes` is empty, or holds for each case its intervals, if it has any. `values` then holds their centre.
-    """
+    """`values` has an axis for each parent, then the variable's own. With interval `rows`, it holds their centres."""
 
     parents: Scope
     values: Array
     place: Place
-    boxes: Sequence[Box | None] = ()
+    rows: Hulls | None = None
+
+
+class Multiplier(NamedTuple):
+    """A factor: where it is in force, and at its least and most the logarithm of the odds ratio, or of not causing."""
+
+    condition: Formula
+    low: float
+    high: float
+
+
+class RuleRow:
+    """The distributions that a variable's rules give it before any factor, and those that its strict facts allow."""
+
+    def __init__(self, hull: Hull, allowed: Hull) -> None:
+        self.hull, self.allowed = hull, allowed
+        self.logs = lru_cache(1)(self._logs)
+
+    def _logs(self, head: int) -> Array:
+        """At both ends: the logarithms of the head's probability and of its negation's, and the allowed log odds."""
+        own, firm = (
+            log(np.array([each.reach(head), each.reach(1 - head)[::-1]])) for each in (self.hull, self.allowed)
+        )
+        return np.array([*own, firm[0] - firm[1]])
+
+    def allows_chain(self, head: int) -> bool:
+        """Whether clamping does the same to each cause as to their sum."""
+        return self.allowed.is_point or self.allowed.reach(1 - head)[0] == 0
+
+
+class Rules(NamedTuple):
+    """A variable that has rules in place of a table. Its `rows` are supplied as they are needed.
+
+    `ranges` has, for each state, the range that it lies in. Rows and the factors' `head` are about those ranges.
+    """
+
+    parents: Scope
+    place: Place
+    conditions: Sequence[Formula]
+    ranges: Sequence[int]
+    kind: str | None
+    head: int
+    factors: Sequence[Multiplier]
+    rows: dict[Holding, RuleRow]
+    layouts: dict[tuple[int | None, ...], Any]
+
+    @property
+    def size(self) -> int:
+        return self.ranges[-1] + 1
 
 
 class Domain:
@@ -91,13 +138,26 @@ class Domain:
 
     def truth(self, formula: Formula, scope: Scope) -> Truth:
         """The formula's truth table, with an axis for each variable of `scope`."""
+        return np.broadcast_to(self.sparse_truth(formula, scope), [self.sizes[variable] for variable in scope])
+
+    def sparse_truth(self, formula: Formula, scope: Scope) -> Truth:
+        """The same, with axes of length 1 where the formula does not mention the variable."""
 
         def table(literal: int) -> Truth:
             variable, state = self.locate(literal)
             holds: Truth = (np.arange(self.sizes[variable]) == state) == (literal > 0)
             return holds.reshape([-1 if other == variable else 1 for other in scope])
 
-        return np.broadcast_to(evaluate(formula, table), [self.sizes[variable] for variable in scope])
+        return evaluate(formula, table)
+
+    def restricted(self, formula: Formula, fixed: Mapping[int, int]) -> Formula:
+        """What is left of the formula once these variables have these states."""
+
+        def known(literal: int) -> Formula:
+            variable, state = self.locate(literal)
+            return literal if variable not in fixed else constant((fixed[variable] == state) == (literal > 0))
+
+        return substituted(formula, known)
 
     def describe_row(self, variable: int, parents: Scope, case: int) -> str:
         states = np.unravel_index(case, [self.sizes[parent] for parent in parents])
@@ -110,7 +170,7 @@ class Builder(Domain):
 
     def __init__(self, variables: Sequence[Variable]) -> None:
         super().__init__(variables)
-        self.tables: dict[int, Table] = {}
+        self.tables: dict[int, Table | Rules] = {}
         self._entries = 0
 
     def reserve(self, variable: int, parents: Scope, place: Place) -> list[int]:
@@ -165,30 +225,52 @@ class Builder(Domain):
 
 
 class Network(Domain):
-    """A checked network. It never changes, so threads may share it. `rows()` lists its rows as they were given."""
+    """A checked network. It never changes, so threads may share it. `rows()` lists its cpt rows as they were given.
 
-    def __init__(self, variables: Sequence[Variable], tables: list[Table], rows: Callable[[], Iterable[Row]]) -> None:
+    A variable with `rules` has no `values` here: `Circuit` makes its table for each question. `owners` has, for
+    each variable that `refined` added, the state of its parent that each of its own lies in.
+    """
+
+    draw: tuple[int, float] | None = None
+
+    def __init__(
+        self, variables: Sequence[Variable], tables: Sequence[Table | Rules], rows: Callable[[], Iterable[Row]]
+    ) -> None:
         super().__init__(variables)
         self.tables = tables
         self.rows = rows
         self.scopes = [(*table.parents, number) for number, table in enumerate(tables)]
-        self.values = [table.values for table in tables]
-        self.imprecise = {number for number, table in enumerate(tables) if table.boxes}
+        self.values = [t.values if isinstance(t, Table) else np.full(len(t.ranges), np.nan) for t in tables]
+        self.rules = {number: table for number, table in enumerate(tables) if isinstance(table, Rules)}
+        self.intervals = {number: t.rows for number, t in enumerate(tables) if isinstance(t, Table) and t.rows}
+        self.owners: dict[int, Sequence[int]] = {}
         self.constants = {number: 0 for number, size in enumerate(self.sizes) if size == 1}
         self._plans = lru_cache(_CACHED_PLANS)(Plan)
 
-    def member(self, draws: random.Random, reach: float) -> Network:
+    @property
+    def imprecise(self) -> bool:
+        """Whether some row may have an interval. `Circuit.rows` says which do."""
+        return not self.draw and bool(self.intervals or self.rules)
+
+    def refined(self, splits: Sequence[tuple[int, Sequence[int]]]) -> Network:
+        """With one more variable for each that a question cuts more finely, which is its parent."""
+        if not splits:
+            return self
+        variables, tables = [*self.variables], [*self.tables]
+        for coarse, owners in splits:
+            rows = shares(tuple(owners))
+            variables.append(variables[coarse]._replace(states=[f"piece {n}" for n in range(len(owners))]))
+            tables.append(Table((coarse,), rows.centres(), tables[coarse].place, rows))
+        network = Network(variables, tables, self.rows)
+        network.owners = {number: owners for number, (_, owners) in enumerate(splits, len(self.variables))}
+        network._plans = self._plans
+        return network
+
+    def member(self, seed: int, reach: float) -> Network:
         """A network within the intervals. Each row lies this share of the way from its centre to a random vertex."""
-        tables = self.tables.copy()
-        for number in sorted(self.imprecise):
-            table = tables[number]
-            values = table.values.reshape(len(table.boxes), -1).copy()
-            for case, box in enumerate(table.boxes):
-                tick()
-                if box:
-                    values[case] = (1 - reach) * values[case] + reach * np.array(box.vertex(draws))
-            tables[number] = Table(table.parents, values.reshape(table.values.shape), table.place)
-        return Network(self.variables, tables, self.rows)
+        network = copy(self)
+        network.draw = seed, reach
+        return network
 
     def plan(self, scopes: Sequence[Scope], tables: Sequence[Array], keep: Scope) -> Plan:
         make = self._plans if len(scopes) <= _CACHED_TABLES else Plan

@@ -13,7 +13,7 @@ import numpy as np
 from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.elimination import Array, Plan, normalised
 from pdr_lp.bayes.formulas import Formula, Truth
-from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, posterior
+from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, bounded_marginals
 from pdr_lp.bayes.jeffrey import Partition, Uncertain
 from pdr_lp.bayes.network import Network
 from pdr_lp.bayes.ordering import too_large
@@ -27,23 +27,18 @@ def marginals(
     network: Network, evidence: Formula = "true", uncertain: Uncertain = ()
 ) -> list[tuple[float, float]] | str:
     """The lower and upper posterior of every atom, in order, or IMPOSSIBLE_EVIDENCE."""
-    if network.imprecise:
-        answers = []
-        for atom in range(1, network.first_atom[-1]):
-            answer = posterior(network, atom, evidence, uncertain=uncertain)
-            if isinstance(answer, str):
-                return answer
-            answers.append(answer)
-        return answers
+    if network.imprecise and Circuit(network, evidence).rows:
+        return bounded_marginals(network, evidence, uncertain)
     if not uncertain:
         shares = _precise(network, evidence)
         return IMPOSSIBLE_EVIDENCE if shares is None else [(share, share) for share in shares.tolist()]
     partition = Partition(network, uncertain)
     within = [_precise(network, ("and", [evidence, cell])) for cell in partition.cells]
-    weights = partition.weights([shares is not None for shares in within])
+    possible = [shares is not None for shares in within]
+    weights = partition.weights(possible)
     if weights is None:
         return IMPOSSIBLE_EVIDENCE
-    atoms = np.array([shares for shares in within if shares is not None]).T
+    weights, atoms = weights[:, possible], np.array([shares for shares in within if shares is not None]).T
     mixed = (normalised(weights @ np.stack([atom, 1 - atom], axis=-1))[:, 0] for atom in atoms)
     return [(float(shares.min()), float(shares.max())) for shares in mixed]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from pdr_lp.bayes.network import Network
+from pdr_lp.bayes.network import Network, Table
 from pdr_lp.budget import tick
 
 _MOST_OF_A_KIND = 10
@@ -37,13 +37,13 @@ def _idle_parents(network: Network) -> Iterator[str]:
     for variable, table in enumerate(network.tables):
         tick()
         for axis, parent in enumerate(table.parents):
-            if not table.boxes and (table.values == table.values.take([0], axis)).all():
+            if isinstance(table, Table) and not table.rows and (table.values == table.values.take([0], axis)).all():
                 name = network.variables[parent].name
                 yield f"the rows of {_cited(network, variable)} are the same for every value of its parent {name}"
 
 
 def _dead_states(network: Network) -> Iterator[str]:
-    for variable, table in enumerate(network.tables):
-        for state in (~table.values.reshape(-1, network.sizes[variable]).any(0)).nonzero()[0]:
+    for variable, values in enumerate(network.values):
+        for state in (~values.reshape(-1, network.sizes[variable]).any(0)).nonzero()[0]:
             value = network.variables[variable].describe(int(state))
             yield f"every row of {_cited(network, variable)} rules out {value}, so it is impossible as evidence"

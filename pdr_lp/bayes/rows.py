@@ -11,6 +11,8 @@ import numpy as np
 from pdr_lp.bayes.boxes import Box
 from pdr_lp.bayes.formulas import Formula, flatten, literals
 from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Place, Row, Table, Variable
+from pdr_lp.bayes.row_sets import Hull, Hulls
+from pdr_lp.bayes.rules import rules_of
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError
 
@@ -19,11 +21,15 @@ _ANYTHING = (Fraction(0), Fraction(1))
 _CHUNK = 2**14
 
 
-def from_rows(variables: Sequence[Variable], rows: Iterable[Sequence[Any]]) -> Network:
-    """The network of these rows, each a `Row` or a plain sequence of its fields."""
+def from_rows(
+    variables: Sequence[Variable], rows: Iterable[Sequence[Any]], rules: Iterable[Sequence[Any]] = ()
+) -> Network:
+    """The network of these rows, each a `Row` or a plain sequence of its fields. See `rules_of` for `rules`."""
     builder, given = Builder(variables), [Row(*row) for row in rows]
     for layout in _layouts(builder, given):
         builder.tables[layout.variable] = layout.table()
+    for variable, conditions, ranges, factors, file, line in rules:
+        builder.tables[variable] = rules_of(builder, variable, conditions, ranges, factors, (file, line))
     return builder.finish(lambda: given)
 
 
@@ -143,8 +149,10 @@ class _Layout:
     def table(self) -> Table:
         boxes = [box.tight() for box in self._boxes()]
         values = np.array([box.centre() for box in boxes])[self.group_of].reshape(self.shape)
-        wide = [box if box.lower != box.upper else None for box in boxes]
-        return Table(self.parents, values, self.place, [wide[group] for group in self.group_of] if any(wide) else ())
+        if all(box.lower == box.upper for box in boxes):
+            return Table(self.parents, values, self.place)
+        rows = Hulls([Hull([box]) for box in boxes], np.reshape(self.group_of, self.shape[:-1]))
+        return Table(self.parents, values, self.place, rows)
 
     def normalised(self) -> Iterator[Row]:
         """A row that is part of several groups, scaled differently, gets the hull of its values."""

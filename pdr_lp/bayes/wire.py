@@ -7,7 +7,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+from pdr_lp.bayes import rules
+from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.claims import Claim, Constraint
+from pdr_lp.bayes.credal.bounds import Enclosure
 from pdr_lp.bayes.formulas import Formula, literals
 from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, Answer, posterior
 from pdr_lp.bayes.influence import contradiction, influences
@@ -15,13 +18,39 @@ from pdr_lp.bayes.jeffrey import Uncertain
 from pdr_lp.bayes.network import Network, Variable
 from pdr_lp.bayes.propagation import marginals
 from pdr_lp.bayes.rows import constraints, from_rows
+from pdr_lp.bayes.rule_tables import RowsNeeded
 from pdr_lp.floats import float_allowance
 
-Evidence: TypeAlias = tuple[Sequence[Formula], Uncertain]
+Given: TypeAlias = Sequence[Any]
+"""The certain evidence, the uncertain evidence, and the variables that the question cuts more finely."""
+Reply: TypeAlias = list[float] | str
 
 
-def build(variables: Iterable[Sequence[Any]], rows: Iterable[Sequence[Any]]) -> Network:
-    return from_rows([Variable(*variable) for variable in variables], rows)
+def build(
+    variables: Iterable[Sequence[Any]], rows: Iterable[Sequence[Any]], rules: Iterable[Sequence[Any]] = ()
+) -> Network:
+    return from_rows([Variable(*variable) for variable in variables], rows, rules)
+
+
+def ask(network: Network, function: str, arguments: Sequence[Any]) -> list[Any]:
+    """Calls a function of this module. If it needs rows first, they are asked for."""
+    try:
+        return ["done", globals()[function](network, *arguments)]
+    except RowsNeeded as need:
+        return ["needs", [[variable, [*holding]] for variable, holding in need.rows]]
+
+
+def needed(network: Network) -> list[list[Any]]:
+    return [[variable, [*holding]] for variable, holding in rules.needed(network)]
+
+
+def supply(network: Network, rows: Iterable[Sequence[Any]]) -> None:
+    for row in rows:
+        rules.supply(network, *row)
+
+
+def row_bounds(network: Network, variable: int, holding: Sequence[int], formula: Formula) -> list[float]:
+    return rules.row_bounds(network, variable, holding, formula)
 
 
 def outline(network: Network) -> tuple[list[tuple[str, Sequence[str], int | None]], int]:
@@ -39,40 +68,74 @@ def normalised_bounds(network: Network) -> list[tuple[Fraction, Fraction]]:
     return [(row.lower, row.upper) for row in constraints(network)]
 
 
-def tight(network: Network, query: Formula, condition: Formula, evidence: Evidence) -> Answer:
-    return posterior(network, query, ("and", evidence[0]), condition, evidence[1])
+def seen_by(network: Network, given: Given) -> tuple[Network, Sequence[Formula], Uncertain]:
+    """The network as the question cuts it, and the certain and the uncertain evidence."""
+    return network.refined(given[2] if len(given) > 2 else ()), given[0], given[1]
 
 
-def decide(network: Network, formula: Formula, parts: Sequence[Constraint], evidence: Evidence, want: str) -> str:
-    return Claim(formula, parts, ("and", evidence[0]), evidence[1]).verdict(network, want != "entailment")
+def reply(answer: Answer) -> Reply:
+    """The guaranteed bounds, then the attained ones unless they agree."""
+    if isinstance(answer, str):
+        return answer
+    return [*answer, *answer.attained] if isinstance(answer, Enclosure) else [*answer]
 
 
-def every_marginal(network: Network, evidence: Evidence) -> list[Answer]:
+def tight(network: Network, query: Formula, condition: Formula, given: Given) -> Reply:
+    network, certain, uncertain = seen_by(network, given)
+    return reply(posterior(network, query, ("and", certain), condition, uncertain))
+
+
+def decide(network: Network, formula: Formula, parts: Sequence[Constraint], given: Given, want: str) -> str:
+    network, certain, uncertain = seen_by(network, given)
+    return Claim(formula, parts, ("and", certain), uncertain).verdict(network, want != "entailment")
+
+
+def every_marginal(network: Network, given: Given) -> list[Reply]:
     """An answer for each atom but those that stand for a proposition's negation."""
-    found = marginals(network, ("and", evidence[0]), evidence[1])
+    refined, certain, uncertain = seen_by(network, given)
+    found = marginals(refined, ("and", certain), uncertain)
     return [
-        found if isinstance(found, str) else found[first - 1 + state]
+        reply(found if isinstance(found, str) else found[first - 1 + state])
         for first, variable in zip(network.first_atom, network.variables, strict=False)
         for state in range(len(variable.states) or 1)
     ]
 
 
 def reasons(
-    network: Network, query: Formula, condition: Formula, evidence: Evidence
-) -> tuple[Answer, Answer, list[int], list[tuple[object, ...]]]:
+    network: Network, query: Formula, condition: Formula, given: Given
+) -> tuple[Reply, Reply, list[int], list[tuple[object, ...]]]:
     """The answer, and that without evidence. Then the pieces to blame if it is empty, or else what each piece does."""
-    answer, prior = tight(network, query, condition, evidence), posterior(network, query, condition=condition)
+    network, certain, uncertain = seen_by(network, given)
+    answer = posterior(network, query, ("and", certain), condition, uncertain)
+    prior = reply(posterior(network, query, condition=condition))
     if isinstance(answer, str):
         ruled_out = "true" if answer == IMPOSSIBLE_EVIDENCE else condition
-        return answer, prior, contradiction(network, evidence[0], ruled_out, evidence[1]), []
+        return answer, prior, contradiction(network, certain, ruled_out, uncertain), []
     effects: list[tuple[object, ...]] = [
-        ([_trail(network, *trail) for trail in trails], without, _shift(without, answer))
-        for trails, without in influences(network, query, evidence[0], condition, evidence[1])
+        ([_trail(network, *trail) for trail in trails], reply(without), _shift(without, answer))
+        for trails, without in influences(network, query, certain, condition, uncertain)
     ]
-    return answer, prior, [], effects
+    return reply(answer), prior, [], effects
+
+
+def used(network: Network, query: Formula, condition: Formula, given: Given) -> list[list[Any]]:
+    """The variables with rules that bear on the answer: the rows that are left, and the factors that may apply."""
+    network, certain, uncertain = seen_by(network, given)
+    asked = ("and", [query, *[formula for formula, _, _ in uncertain]])
+    circuit = Circuit(network, ("and", [*certain, condition]), asked)
+    bearing, found = set(circuit.relevant([circuit.output(asked)])[0]), []
+    for variable, holdings in sorted(circuit.holdings.items()):
+        rule = network.rules[variable]
+        # The rows of a variable that others cut more finely belong to the gate above it.
+        if (circuit.scopes[variable][0] if rule.size < len(rule.ranges) else variable) in bearing:
+            left = [network.restricted(factor.condition, circuit.fixed) for factor in rule.factors]
+            factors = [[number, formula == "true"] for number, formula in enumerate(left) if formula != "false"]
+            found.append([variable, [[*holding] for holding in holdings], factors])
+    return found
 
 
 def _trail(network: Network, kind: str, variables: list[int]) -> tuple[str, list[str], str]:
+    variables = [*dict.fromkeys(network.tables[v].parents[0] if v in network.owners else v for v in variables)]
     names = [network.variables[variable].name for variable in variables]
     links = [
         " -> " if one in network.tables[other].parents else " <- " if other in network.tables[one].parents else " -- "

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from pdr_lp.bayes.circuit import point_table
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.network import Network
 from pdr_lp.budget import tick
@@ -29,17 +30,17 @@ class Plain(NamedTuple):
 
 def plain_variables(network: Network, identifiers: bool) -> tuple[list[Plain], list[tuple[str, str]]]:
     """The variables, and each name that had to change with what it became. A proposition is `true` or `false`."""
-    for number in sorted(network.imprecise):
-        cause = f"{network.variables[number].name} has intervals, and other tools' formats hold only point networks"
-        raise InputError(cause, *network.tables[number].place, hint="give each row one number")
     spell: Callable[[str], str] = _identifier if identifiers else lambda name: escaped(name.strip()) or "_"
     names = _distinct([variable.name for variable in network.variables], _as_variable(spell) if identifiers else spell)
     variables, renamed = [], []
-    for name, variable, table in zip(names, network.variables, network.tables, strict=True):
+    for number, (name, variable, table) in enumerate(zip(names, network.variables, network.tables, strict=True)):
+        if (values := point_table(network, number)) is None:
+            cause = f"{variable.name} has intervals, and other tools' formats hold only point networks"
+            raise InputError(cause, *table.place, hint="give each row one number")
         old = list(variable.states or ("true", "false"))
         states = _distinct(old, spell)
         renamed += [pair for pair in zip([variable.name, *old], [name, *states], strict=True) if pair[0] != pair[1]]
-        variables.append(Plain(name, states, table.parents, table.values.reshape(-1, len(states))))
+        variables.append(Plain(name, states, table.parents, values.reshape(-1, len(states))))
     return variables, list(dict.fromkeys(renamed))
 
 

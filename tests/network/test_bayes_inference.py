@@ -20,29 +20,20 @@ from pdr_lp.bayes import (
     circuit,
     elimination,
     from_rows,
-    intervals,
     marginals,
     posterior,
     posteriors,
     propagation,
 )
+from pdr_lp.bayes.credal import vertices
 from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.formats import read_network
 from tests.places import NETWORKS
+from tests.reference.networks import holds
 
 public = pytest.mark.skipif(not NETWORKS.is_dir(), reason="the public networks are absent")
 seeded = settings(max_examples=200)
 seeds = st.integers(0, 2**32).map(random.Random)
-
-
-def holds(formula, world):
-    if isinstance(formula, int):
-        return (abs(formula) in world) == (formula > 0)
-    if isinstance(formula, str):
-        return formula == "true"
-    true = sum(holds(part, world) for part in formula[1])
-    results = {"and": true == len(formula[1]), "or": true > 0, "iff": true != 1, "amo": true < 2, "many": true > 1}
-    return results[formula[0]]
 
 
 def corners(bounds):
@@ -161,7 +152,8 @@ def _either_way(request):
             patch.setattr(elimination, "_BAND", 1.0)
             patch.setattr(propagation, "_STEP_OVERHEAD", 0)
             patch.setattr(buckets, "_MAX_BUCKET", 0)
-            patch.setattr(intervals, "_CHUNK_ENTRIES", 32)
+            patch.setattr(vertices, "_MOST_WORK", 0)
+            patch.setattr(vertices, "_ALWAYS", 0)
         yield
 
 
@@ -259,27 +251,6 @@ def test_a_query_that_would_exhaust_memory_is_refused():
         with pytest.raises(LimitExceeded, match="memory"):
             ask()
     assert posterior(network, 2 * 41 + 1)[0] == pytest.approx(0.55)
-
-
-def test_a_million_combinations_of_vertices_are_exact_and_far_more_are_refused():
-    network = propositions(15, [(0, "true", "0.5"), *children(0, range(1, 15), ["0.6", "0.7"], ["0.5", "0.55"])])
-    odds = [(0.6 / 0.55) ** 10, (0.7 / 0.5) ** 10]
-    assert posterior(network, 1, ("and", list(range(3, 23, 2)))) == pytest.approx([x / (1 + x) for x in odds])
-    with pytest.raises(LimitExceeded, match="combinations"):
-        posterior(network, 1, ("and", list(range(3, 31, 2))))
-
-
-def test_one_row_may_have_most_of_a_million_vertices():
-    rows = [(a, "true", F(1, 100), F(1, 8)) for a in range(1, 22)]
-    network = from_rows([Variable("x", [*map(str, range(21))])], rows)
-    assert len(network.tables[0].boxes[0].vertices()) == 21 * math.comb(20, 6) > 800_000
-    assert posterior(network, ("or", list(range(1, 16)))) == pytest.approx((1 - 6 / 8, 1 - 6 / 100))
-
-
-def test_a_row_with_too_many_vertices_is_refused():
-    network = from_rows([Variable("x", [*map(str, range(40))])], [(a, "true", F(0), F(1, 20)) for a in range(1, 41)])
-    with pytest.raises(LimitExceeded, match="too many vertices"):
-        posterior(network, 1)
 
 
 def test_interval_rows_may_lie_above_or_below_uncertain_evidence():

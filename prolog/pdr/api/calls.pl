@@ -21,7 +21,7 @@
 :- dynamic module_theory/3.             % Module, Stamp, Theory
 :- volatile module_theory/3.
 
-option_names([under, theory, time_limit, vacuous, notes]).
+option_names([under, theory, time_limit, vacuous, notes, effort, attained]).
 
 %!  call_question(+Module, +Name, ?Terms, +Options, -Result) is nondet.
 %
@@ -60,8 +60,21 @@ solution(Module, Name, Terms, Options, Result, Notes) :-
     ( memberchk(notes(_), Options) -> Scope = all ; Scope = unknown ),
     reverse([under(Semantics), notes(Scope)|Options], LastFirst),
     foldl(put_option, LastFirst, _{}, Dict),
-    asked(Name, Theory, Inputs, Dict, Value, Notes),
-    program_value(Theory, Value, Result).
+    option(effort(Steps), Options, none),
+    with_effort(Steps, asked(Name, Theory, Inputs, Dict, Value, Notes)),
+    program_value(Theory, Value, Result),
+    (   memberchk(attained(Wanted), Options)
+    ->  attained(Value, Reached),
+        program_value(Theory, Reached, Wanted)
+    ;   true
+    ).
+
+attained(enclosure(_, _, Least, Greatest), interval(Least, Greatest)) :- !.
+attained(explained(Answer, _), Reached) :- !,
+    attained(Answer, Reached).
+attained(each_proposition(Answers), each_proposition(Reached)) :- !,
+    maplist(attained, Answers, Reached).
+attained(Value, Value).
 
 put_option(Option, Dict0, Dict) :-
     put_dict([Option], Dict0, Dict).
@@ -99,6 +112,7 @@ program_value(Theory, Value, Term) :-
     ).
 
 converted(interval(Lower, Upper), _, [Lower, Upper]).
+converted(enclosure(Lower, Upper, _, _), _, [Lower, Upper]).
 converted(verdict(Verdict), _, Verdict).
 converted(explained(_, Explanation), _, Explanation).
 converted(each_proposition(Answers), Theory, Pairs) :-

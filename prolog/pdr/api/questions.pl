@@ -19,6 +19,7 @@ the caller's options, in which `under` is a semantics that the theory has.
 Result is a value, or `noted(Value, Notes)`. Each front end turns a value into its own terms:
 
   | `interval(L, U)`, `empty(Reason)`, `verdict(Verdict)` | An answer |
+  | `enclosure(L, U, Least, Greatest)` | Guaranteed bounds, around the attained ones, where they differ |
   | `explained(Answer, Explanation)` | An answer with its reasons |
   | `each_proposition(Answers)`      | One for each of theory_propositions/2 |
   | `fact(Id)`                       | A fact of the theory |

@@ -3,6 +3,7 @@
             python_object/2,            % +Call, -Object
             free_object/1,              % +Object
             within_time/2,              % +Seconds, :Goal
+            with_effort/2,              % +Steps, :Goal
             checkpoint/0,
             heed_heartbeat/0,
             with_long_fractions/2,      % +Term, -Passable
@@ -22,7 +23,7 @@ does, since janus would run an `eval/1` inside it. Nor does a pair, since janus
 1.5 never frees the members of a tuple that it has made.
 */
 
-:- meta_predicate within_time(+, 0).
+:- meta_predicate within_time(+, 0), with_effort(+, 0).
 :- dynamic ready/0.
 :- volatile ready/0.
 
@@ -152,6 +153,22 @@ without_pairs(Formula, Formula).
 
 free_object(Object) :-
     py_free(Object).
+
+%!  with_effort(+Steps, :Goal) is nondet.
+%
+%   As Goal if Steps is `none`. Otherwise as once(Goal), with so many steps for each search for a network's bounds.
+
+with_effort(none, Goal) :-
+    !,
+    call(Goal).
+with_effort(Steps, Goal) :-
+    (   integer(Steps), Steps >= 0
+    ->  setup_call_cleanup(python('pdr_lp.budget':push_effort(Steps), _),
+                           once(Goal),
+                           py_call('pdr_lp.budget':pop_effort()))
+    ;   format(string(Cause), "~p is no effort", [Steps]),
+        throw(error(pdr_input(said(Cause, "give a whole number of steps, such as 1000")), none))
+    ).
 
 %!  within_time(+Seconds, :Goal) is nondet.
 %

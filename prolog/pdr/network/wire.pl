@@ -28,7 +28,7 @@
 Formulas cross as without_pairs/2 gives them. Evidence is
 `[Certain, Uncertain]`: a list of formulas, and a list of `[Formula, Lower, Upper]`.
 A claim is a formula whose atoms count along a list of `[Psi, Phi, Lower, Upper]`.
-An answer is `Lower-Upper`, or the reason why it is empty.
+An answer is `[Lower, Upper]`, followed by the attained bounds unless it is tight, or the reason why it is empty.
 */
 
 %!  network_call(+Theory, +Function, +Arguments, -Result) is det.
@@ -187,9 +187,11 @@ skeleton(Belief, Skeleton, State0, State) :-
 
 %!  wire_result(+Wire, -Result) is det.
 %
-%   Result is `interval(Lower, Upper)` or `empty(Reason)`.
+%   Result is `interval(Lower, Upper)`, `enclosure(Lower, Upper, Least, Greatest)` or `empty(Reason)`.
 
-wire_result(Lower-Upper, interval(Lower, Upper)) :-
+wire_result([Lower, Upper], interval(Lower, Upper)) :-
+    !.
+wire_result([Lower, Upper, Least, Greatest], enclosure(Lower, Upper, Least, Greatest)) :-
     !.
 wire_result(Text, empty(Reason)) :-
     atom_string(Reason, Text).

@@ -23,12 +23,14 @@
 %     - notes: `all`, or `unknown` for only those on unknown propositions.
 %
 %   Answer is `answer(Result, Notes, Explanation)`. Result is `interval(L, U)`,
-%   `empty(Reason)` or `verdict(Verdict)`. Explanation is `none` unless wanted.
+%   `empty(Reason)`, `verdict(Verdict)` or, for bounds that may not be tight,
+%   `enclosure(L, U, Least, Greatest)`. Explanation is `none` unless wanted.
 
-answer(Theory, Question, Evidence, Options, answer(Result, [], Explanation)) :-
+answer(Theory, Question, Evidence, Options, answer(Result, Notes, Explanation)) :-
     _{under: bayes, want: Want} :< Options,
     !,
-    posterior(Theory, Question, Evidence, Want, Result),
+    posterior(Theory, Question, Evidence, Want, Found),
+    settled(Found, Want, Result, Notes),
     (   Want == why
     ->  network_explanation(Theory, Question, Evidence, Explanation)
     ;   Explanation = none
@@ -46,6 +48,16 @@ answer(Theory, Question, Evidence, Options, Answer) :-
     ),
     posed(Theory, Question, Evidence, Semantics, Posed),
     with_minimal_models(Posed, Cut, Models, answered(Posed, Models, Options, Answer)).
+
+settled(verdict(unsettled), Want, verdict(unknown), [note(unsettled_claim, Text)]) :-
+    !,
+    Cause = "the guaranteed bounds and the attained ones do not settle this claim",
+    Hint = "raise the effort, to narrow the gap between them",
+    (   Want == entailment
+    ->  throw(error(resource_error(pdr_limit(said(Cause, Hint))), none))
+    ;   format(string(Text), "~s: ~s", [Cause, Hint])
+    ).
+settled(Result, _, Result, []).
 
 answered(Posed, Models, Options, answer(Result, Notes, Explanation)) :-
     _{want: Want, notes: Scope} :< Options,

@@ -63,4 +63,6 @@ answer_record(Wire, Record) :-
     result_record(Result, Record).
 
 result_record(interval(Lower, Upper), answer{lower: Lower, upper: Upper, empty: @(none)}).
+result_record(enclosure(Lower, Upper, Least, Greatest),
+              answer{lower: Lower, upper: Upper, attained: [Least, Greatest], empty: @(none)}).
 result_record(empty(Reason), answer{lower: @(none), upper: @(none), empty: Reason}).

@@ -119,6 +119,10 @@ answer_text(Answer, Text) :-
     _{lower: Lower, upper: Upper} :< Answer,
     (   Lower == @(none)
     ->  Text = "undefined"
+    ;   get_dict(attained, Answer, _)
+    ->  Low is rational(Lower),
+        High is rational(Upper),
+        interval_text(Low, High, Text)
     ;   bound_text(lower, Lower, Text),
         bound_text(upper, Upper, Text)
     ->  true

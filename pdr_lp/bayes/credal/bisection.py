@@ -8,47 +8,41 @@ for the cells, then (query and condition, condition, anything). All three are li
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from heapq import heappop, heappush
 from itertools import count
 
 import numpy as np
 
-from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.elimination import Array
-from pdr_lp.bayes.intervals import corner_logs
-from pdr_lp.bayes.ordering import Scope
 from pdr_lp.blas import one_thread
 from pdr_lp.budget import tick
-from pdr_lp.errors import LimitExceeded
 
 TOLERANCE = 1e-10  # As a share of the answer, or of its complement.
 MAX_CORNERS = 2**12
 MAX_EFFORT = 2**24  # Corners looked at in all, which bounds the memory too.
 _REGION_OVERHEAD = 500  # What looking at a region costs, in corners.
-
-
-def _too_hard() -> LimitExceeded:
-    return LimitExceeded(
-        "the bounds cannot be found exactly: the interval rows under this uncertain evidence need too long a search",
-        hint="make the evidence certain, or give some of these rows single probabilities",
-    )
+_MOST_ODDS = 300.0  # Between the entries of one cell, as a logarithm.
 
 
 @one_thread()
-def searched_bounds(
-    circuit: Circuit, members: list[int], varying: Iterable[int], keep: Scope, possible: list[bool], weights: Array
-) -> tuple[float, float] | None:
-    """The query's bounds, or None if its condition is impossible. `keep` is the cell, the condition and the query."""
-    logs = corner_logs(circuit, members, varying, keep, MAX_CORNERS)
-    if logs is None:
-        raise _too_hard()
-    logs = logs[..., possible, :, :]
-    joint = np.exp(logs - logs.max(axis=(*range(logs.ndim - 3), -2, -1), keepdims=True))
+def searched_bounds(logs: Array, weights: Array, rounding: float) -> tuple[float, float] | None:
+    """The query's bounds, or None if they take too long a search. The last axes are cell, condition and query."""
+    logs = logs - logs.max(axis=(*range(logs.ndim - 3), -2, -1), keepdims=True)
+    if logs.min(where=logs > -np.inf, initial=0) < -_MOST_ODDS:
+        return None
+    joint = np.exp(logs)
     corners = np.stack([joint[..., 0, 0], joint[..., 0, :].sum(-1), joint.sum((-2, -1))], axis=-1)
     search = _Search(weights)
-    upper = search.highest(corners)
-    return None if upper == -math.inf else (max(0.0, -search.highest(corners * [-1, 1, 1])), min(1.0, upper))
+    upper, lower = search.highest(corners), -search.highest(corners * [-1, 1, 1])
+    if search.effort > MAX_EFFORT:
+        return None
+    if not joint[..., 0, 1][..., weights.any(0)].any():
+        return 1.0, 1.0
+    return max(0.0, -_beyond(-lower, rounding)), min(1.0, _beyond(upper, rounding))
+
+
+def _beyond(best: float, rounding: float = 0) -> float:
+    return best + TOLERANCE * min(abs(best), 1 - abs(best)) + abs(best) * (2**-50 + rounding)
 
 
 class _Search:
@@ -71,8 +65,8 @@ class _Search:
             _, _, region, shares = heappop(waiting)
             self.effort += region[..., 0].size + _REGION_OVERHEAD
             if self.effort > MAX_EFFORT:
-                raise _too_hard()
-            excess = _excess(region, shares, best + TOLERANCE * min(abs(best), 1 - abs(best)) + abs(best) * 2**-50)
+                break
+            excess = _excess(region, shares, _beyond(best))
             if excess > 0:
                 for half in _halves(region, shares, best):
                     best = max(best, _best_corner(half, shares))
