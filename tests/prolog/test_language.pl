@@ -57,6 +57,14 @@ test(a_name_from_a_program_is_composed, Psi == atom('caf\xE9\'('caf\xE9\'))) :-
     new_store(Store),
     checked_question('cafe\x301\'('cafe\x301\'), Store, conditional(Psi, _)).
 
+test(a_program_gives_only_what_is_surely_a_fact, Bodies == [variable(x, real, []), default(prob(atom(a), true, 1, 1))]) :-
+    forall(member(Clause, [ variable(x, real, []), variable(x, y, z), default(a), alias(a, b), cause(a, b),
+                            (odds_ratio(_, _) :- throw(run))
+                          ]),
+           assertz(old_program:Clause)),
+    bodies(module(old_program), Unsorted),
+    sort(0, @>, Unsorted, Bodies).
+
 test(nested_chains_are_flattened, Formula == and([atom(a), atom(b), or([atom(c), atom(d), not(atom(e))])])) :-
     read_as("strict(((a, b), ((c ; d) ; not(e)))).", [strict(prob(Formula, _, _, _))]).
 
@@ -218,7 +226,7 @@ test(facts_of_both_arities_are_in_file_order, Lines-Names == [1, 2, 3]-[a, b, c]
     findall(Line, member(fact(_, at(_, Line)), Facts), Lines),
     findall(Name, member(fact(default(prob(atom(Name), _, _, _)), _), Facts), Names).
 
-test(forgotten_brackets_do_not_hide_a_fact, throws(error(pdr_input(fact_arity(_)), _))) :-
+test(forgotten_brackets_do_not_hide_a_fact, throws(error(pdr_input(bounds_and_more(_)), _))) :-
     assertz(unbracketed:default(a | b, c, 0.5)),
     bodies(module(unbracketed), _).
 

@@ -2,6 +2,8 @@
           [ declare_variable/3,         % +Name, +Values, +Store
             declared_variable/3,        % +Store, ?Name, -Values
             declared_state/3,           % +Store, +Name, +Value
+            declare_numeric/4,          % +Name, +Type, +Options, +Store
+            declared_numeric/4,         % +Store, ?Name, -Type, -Options
             declare_case/3,             % +Name, +Belief, +Store
             declared_case/3,            % +Store, ?Name, -Belief
             declared_names/3            % +Store, +Kind, -Names
@@ -20,11 +22,15 @@ Only this module knows how a store holds them. All arguments are checked terms.
 %   Each state gets a key too, so that a use costs the same however many states there are.
 
 declare_variable(Name, Values, Store) :-
-    (   stored(Store, variable(Name), _)
+    must_be_new(Store, Name),
+    store(Store, variable(Name), Values),
+    sort(Values, Distinct),
+    forall(member(Value, Distinct), store(Store, state(Name, Value), true)).
+
+must_be_new(Store, Name) :-
+    (   ( stored(Store, variable(Name), _) ; stored(Store, numeric(Name), _) )
     ->  mistake(declared_twice(variable, Name))
-    ;   store(Store, variable(Name), Values),
-        sort(Values, Distinct),
-        forall(member(Value, Distinct), store(Store, state(Name, Value), true))
+    ;   true
     ).
 
 %!  declared_variable(+Store, ?Name, -Values:list) is nondet.
@@ -35,6 +41,18 @@ declared_variable(Store, Name, Values) :-
 
 declared_state(Store, Name, Value) :-
     stored(Store, state(Name, Value), _).
+
+%!  declare_numeric(+Name, +Type, +Options, +Store) is det.
+%!  declared_numeric(+Store, ?Name, -Type, -Options) is nondet.
+%
+%   Type is `integer` or `real`. Options may hold range(Low, High) and unit(Atom).
+
+declare_numeric(Name, Type, Options, Store) :-
+    must_be_new(Store, Name),
+    store(Store, numeric(Name), Type-Options).
+
+declared_numeric(Store, Name, Type, Options) :-
+    stored(Store, numeric(Name), Type-Options).
 
 %!  declare_case(+Name, +Belief, +Store) is det.
 %!  declared_case(+Store, ?Name, -Belief) is nondet.
@@ -50,7 +68,7 @@ declared_case(Store, Name, Belief) :-
 
 %!  declared_names(+Store, +Kind, -Names:ordset) is det.
 %
-%   Names are those of every `variable`, or of every `case`.
+%   Names are those of every `variable` with a list of values, every `numeric` one, or every `case`.
 
 declared_names(Store, Kind, Names) :-
     Key =.. [Kind, Name],

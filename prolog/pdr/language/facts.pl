@@ -39,10 +39,13 @@ checked_fact(Store, Term-Place, fact(Body, Place)) :-
     placed(Place, checked_body(Term, Store, Body)).
 
 one_kind(Facts) :-
-    (   memberchk(fact(cpt(_), _), Facts),
+    (   member(Factor, [odds_ratio(_), cause(_)]),
+        memberchk(fact(Factor, Place), Facts)
+    ->  mistake(said("no semantics reads factors yet", none), Place)
+    ;   memberchk(fact(cpt(_), _), Facts),
         member(fact(Body, Place), Facts),
-        functor(Body, Kind, _),
-        memberchk(Kind, [strict, default])
+        functor(Body, Kind, Arity),
+        ( memberchk(Kind, [strict, default]) ; Kind/Arity == variable/3 )
     ->  mistake(beside_network(Kind), Place)
     ;   true
     ).

@@ -4,6 +4,7 @@
             fact_example/2,             % +Name, -Text
             is_fact/1,                  % @Term
             program_fact/1,             % ?Pattern
+            may_be_helper/1,            % ?Name
             declaring_kind/1,           % ?Name
             declare_terms/2,            % +Terms, +Store
             declare_body/2,             % +Body, +Store
@@ -26,6 +27,7 @@ and those of these that apply:
     in_program(-Pattern)              the clauses of a program's own module that are such facts
     declare(+Terms, +Store)           names what other facts use, given all Term-Place pairs of the kind
     declare_checked(+Body, +Store)    the same for a fact that was checked before
+    may_be_helper                     in a file whose rules call the name, it is a helper and no fact
 
 `pdr_lp/_prolog.py` reads the names and nouns from this file.
 */
@@ -34,12 +36,15 @@ and those of these that apply:
 %
 %   Kinds declare in this order. A summary of a theory counts those that have a Noun.
 
-kind(strict,   [1, 2],    constraint, "strict fact", "strict(a | (b, c), [0.9, 1])").
-kind(default,  [1, 2],    constraint, "default",     "default(a | (b, c), [0.9, 1])").
-kind(variable, [2],       variable,   "variable",    "variable(weather, [sun, rain])").
-kind(cpt,      [2],       constraint, "row",         "cpt(a | (b, c), 0.9)").
-kind(case,     [2],       case,       "case",        "case(tweety, (penguin, yellow))").
-kind(query,    [1, 2, 3], query,      "",            "query(fly, (penguin, yellow), lex)").
+kind(strict,     [1, 2],    constraint, "strict fact", "strict(a | (b, c), [0.9, 1])").
+kind(default,    [1, 2, 3], constraint, "default",     "default(a | (b, c), [0.9, 1])").
+kind(odds_ratio, [2],       factor,     "odds ratio",  "odds_ratio(a | (b, c), [1.5, 2])").
+kind(cause,      [2],       factor,     "cause",       "cause(a | (b, c), [0.2, 0.3])").
+kind(variable,   [2, 3],    variable,   "variable",    "variable(weather, [sun, rain])").
+kind(cpt,        [2],       constraint, "row",         "cpt(a | (b, c), 0.9)").
+kind(case,       [2],       case,       "case",        "case(tweety, (penguin, yellow))").
+kind(query,      [1, 2, 3], query,      "",            "query(fly, (penguin, yellow), lex)").
+kind(alias,      [2],       alias,      "",            "alias(sex = male, 'M')").
 
 :- forall(kind(_, _, File, _, _), use_module(kinds/File, [])).
 
@@ -85,7 +90,11 @@ program_fact(Pattern) :-
     Module:in_program(Pattern),
     functor(Pattern, Name, _).
 
+%!  may_be_helper(?Name) is nondet.
 %!  declaring_kind(?Name) is nondet.
+
+may_be_helper(Name) :-
+    hook(Name, may_be_helper, _).
 
 declaring_kind(Name) :-
     hook(Name, declare, _).
@@ -125,7 +134,7 @@ body_arguments(Body, Arguments) :-
 
 %!  body_constraint(+Body, -Constraining) is semidet.
 %
-%   Constraining is strict(Constraint) or default(Constraint). Fails for a fact that is neither, such as a query.
+%   Constraining is the Body of a strict fact or a default. Fails for a fact that means neither, such as a query.
 
 body_constraint(Body, Constraining) :-
     term_hook(Body, constraint, Module),

@@ -1,5 +1,7 @@
 :- module(pdr_numbers,
           [ exact_number/2,             % +Number, -Rational
+            amount/2,                   % +Term, -Rational
+            amounts/3,                  % +Term, -Lower, -Upper
             literal_value/2,            % +Text, -Rational
             number_text/2               % +Rational, -String
           ]).
@@ -21,6 +23,31 @@ exact_number(Number, Rational) :-
         literal_value(Text, Rational0)
     ->  Rational = Rational0
     ;   mistake(not_a_number(Number))
+    ).
+
+%!  amount(+Term, -Rational) is semidet.
+%!  amounts(+Term, -Lower, -Upper) is semidet.
+%
+%   An amount is a number or a fraction such as `1/3`. Where two are wanted, one alone stands for both.
+
+amount(Term, Amount) :-
+    (   number(Term)
+    ->  exact_number(Term, Amount)
+    ;   Term = Top/Bottom,
+        number(Top),
+        number(Bottom),
+        exact_number(Top, Numerator),
+        exact_number(Bottom, Denominator),
+        Denominator =\= 0,
+        Amount is Numerator rdiv Denominator
+    ).
+
+amounts(Term, Lower, Upper) :-
+    (   Term = [Low, High]
+    ->  amount(Low, Lower),
+        amount(High, Upper)
+    ;   amount(Term, Lower),
+        Upper = Lower
     ).
 
 %!  literal_value(+Text, -Rational) is semidet.

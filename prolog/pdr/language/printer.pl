@@ -11,6 +11,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3]).
+:- use_module(comparisons, [comparison/4]).
 :- use_module(kinds).
 :- reexport(numbers, [number_text/2]).
 :- use_module(numbers, [exact_number/2]).
@@ -28,7 +29,7 @@ Every text reads back as the checked term that it came from.
 
 formula_term(atom(Proposition), Term) :-
     !,
-    Term = Proposition.
+    ( Proposition = (Name =:= Number) -> Term = (Name = Number) ; Term = Proposition ).
 formula_term(prob(Psi, Phi, Lower, Upper), Term) :-
     !,
     conditional_term(Psi, Phi, Conditional),
@@ -91,7 +92,7 @@ fact_term(Body, Term) :-
 
 argument_term(question(Question), Term) :- question_term(Question, Term).
 argument_term(belief(Belief), Term) :- belief_term(Belief, Term).
-argument_term(bounds(Lower, Upper), [Lower, Upper]).
+argument_term(bounds(Lower, Upper), Term) :- ( Lower == fit -> Term = fit ; Term = [Lower, Upper] ).
 argument_term(plain(Term), Term).
 
 %!  formula_text(+Formula, -Text:string) is det.
@@ -182,6 +183,11 @@ term(Name = Value, _) -->
     !,
     plain(Name), [" = "], plain(Value).
 term(Term, _) -->
+    { comparison(Term, Name, Operator, Number) },
+    !,
+    { Operator == (=:=) -> Sign = (=) ; Sign = Operator },
+    plain(Name), [" ", Sign, " "], plain(Number).
+term(Term, _) -->
     { compound(Term), compound_name_arguments(Term, Name, Arguments) },
     (   { memberchk(Name, [implies, iff]) }
     ->  applied(Name, argument, Arguments)
@@ -219,6 +225,9 @@ separated([First|Rest], Item) -->
 argument(Term) -->
     term(Term, argument).
 
+bounds(fit, fit) -->
+    !,
+    [fit].
 bounds(Lower, Upper) -->
     { number_text(Lower, Low), number_text(Upper, High) },
     (   { Lower == Upper }

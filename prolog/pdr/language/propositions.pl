@@ -7,6 +7,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(comparisons).
 :- use_module(declarations).
 :- use_module(limits).
 :- use_module(mistakes).
@@ -21,23 +22,53 @@
 
 %!  checked_proposition(+Term, +Store, -Proposition) is det.
 
-checked_proposition(Name0 = Value0, Store, Name = Value) :-
+checked_proposition(Written = Term, Store, Proposition) :-
     !,
-    checked_name(Name0, Name),
-    checked_label(Value0, Value1),
-    (   declared_state(Store, Name, Value1)
-    ->  Value = Value1
+    compared_name(Written = Term, Store, Name),
+    (   declared_numeric(Store, Name, _, _)
+    ->  checked_comparison(Name, =:=, Term, Store, Proposition)
+    ;   checked_label(Term, Typed),
+        checked_state(Name, Typed, Store, Value),
+        Proposition = (Name = Value)
+    ).
+checked_proposition(Term, Store, Proposition) :-
+    comparison(Term, _, Operator, Value),
+    Operator \== (=:=),
+    !,
+    compared_name(Term, Store, Name),
+    (   declared_numeric(Store, Name, _, _)
+    ->  checked_comparison(Name, Operator, Value, Store, Proposition)
     ;   declared_variable(Store, Name, Values)
-    ->  meant_state(Value1, Name, Values, Value)
-    ;   declared_names(Store, variable, Names),
+    ->  mistake(unordered_variable(Name, Values))
+    ;   declared_names(Store, numeric, Names),
         nearest(Name, Names, Near),
-        mistake(undeclared_variable(Name, Value1, Near))
+        mistake(undeclared_numeric(Name, Near))
     ).
 checked_proposition(Term, Store, Name) :-
     checked_name(Term, Name),
     (   declared_variable(Store, Name, Values)
     ->  mistake(bare_variable(Name, Values))
+    ;   declared_numeric(Store, Name, _, _)
+    ->  mistake(bare_numeric(Name))
     ;   true
+    ).
+
+compared_name(Comparison, Store, Name) :-
+    Comparison =.. [_, Left, Right],
+    (   number(Left),
+        declared_numeric(Store, Right, _, _)
+    ->  mistake(number_first(Comparison))
+    ;   checked_name(Left, Name)
+    ).
+
+checked_state(Name, Typed, Store, Value) :-
+    (   declared_state(Store, Name, Typed)
+    ->  Value = Typed
+    ;   declared_variable(Store, Name, Values)
+    ->  meant_state(Typed, Name, Values, Value)
+    ;   findall(Known, ( declared_variable(Store, Known, _) ; declared_numeric(Store, Known, _, _) ), Names),
+        nearest(Name, Names, Near),
+        mistake(undeclared_variable(Name, Typed, Near))
     ).
 
 meant_state(Typed, Name, Values, Value) :-

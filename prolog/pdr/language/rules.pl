@@ -1,7 +1,7 @@
 :- module(pdr_rules,
           [ generated_terms/2           % +Clauses, -Terms
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(confinement).
 :- use_module(kinds).
@@ -14,7 +14,9 @@
 /** <module> The facts of a file that has more than plain facts
 
 Each rule for a fact is run on its own, in the order written. Any other clause
-is a helper, and one that no rule calls is most likely a misspelt fact.
+is a helper, and one that no rule calls is most likely a misspelt fact. Some kinds
+of fact have names that files already gave to helpers. Those are facts unless a
+rule calls them, so their own rules run last.
 */
 
 %!  generated_terms(+Clauses:list, -Terms:list(pair)) is det.
@@ -27,7 +29,9 @@ generated_terms(Clauses, Terms) :-
         Body \== true
     ->  confined(Module, run(Items, Module, Terms), Terms)
     ;   forall(member(Item, Items), called(Item, [])),
-        findall(Head-Place, ( member(rule(Head, _, _, Place), Items), is_fact(Head) ), Terms)
+        findall(Head-Place,
+                ( member(rule(Head, _, Names, Place), Items), placed(Place, all_bound(Head, Names)) ),
+                Terms)
     ).
 
 %   clause_items(+Clause)//
@@ -54,12 +58,7 @@ items((?- Directive), _, _) -->
     { mistake(directive(Directive)) }.
 items(Term, Names, Place) -->
     {   ( Term = (Head :- Body) -> true ; Head = Term, Body = true ),
-        checked_head(Head, Names),
-        (   Body == true,
-            is_fact(Head)
-        ->  all_bound(Head, Names)
-        ;   true
-        )
+        checked_head(Head, Names)
     },
     [rule(Head, Body, Names, Place)].
 
@@ -106,7 +105,8 @@ checked_head(Head, Names) :-
     ->  true
     ;   checked_functor(Head),
         functor(Head, Name, _),
-        fact_form(Name, _)
+        fact_form(Name, _),
+        \+ may_be_helper(Name)
     ->  mistake(fact_arity(Head))
     ;   true
     ).
@@ -126,22 +126,38 @@ run(Items, Module, Terms) :-
     forall(member(tabled(Modes, Place), Items), running(Place, table_helper(Module, Modes))),
     forall(member(rule(Head, Body, _, Place), Items), placed(Place, add_helper(Module, Head, Body))),
     Count = count(0),
-    maplist(item_terms(Module, Count), Items, Groups),
-    append(Groups, Terms),
+    maplist(item_terms(sure_fact, Module, Count), Items, Groups),
+    called_helpers(Taken),
+    maplist(item_terms(uncalled_fact(Taken), Module, Count), Items, Groups),
+    exclude(var, Groups, Made),
+    append(Made, Terms),
     called_helpers(Called),
     forall(member(Item, Items), called(Item, Called)).
 
 item_head(rule(Head, _, _, _), Head).
 item_head(declared(Head), Head).
 
-item_terms(Module, Count, Item, Terms) :-
-    (   Item = rule(Head, Body, Names, Place),
-        is_fact(Head)
+sure_fact(Head) :-
+    is_fact(Head),
+    functor(Head, Name, _),
+    \+ may_be_helper(Name).
+
+uncalled_fact(Called, Head) :-
+    is_fact(Head),
+    functor(Head, Name, Arity),
+    \+ memberchk(Name/Arity, Called).
+
+% Terms stays as it is if it has been made, or if Item has no head that is Wanted.
+item_terms(Wanted, Module, Count, Item, Terms) :-
+    (   var(Terms),
+        Item = rule(Head, Body, Names, Place),
+        call(Wanted, Head)
     ->  (   Body == true
-        ->  Terms = [Head-Place]
+        ->  placed(Place, all_bound(Head, Names)),
+            Terms = [Head-Place]
         ;   running(Place, findall(Fact-Place, generated(Module, Head, Body, Names, Count, Fact), Terms))
         )
-    ;   Terms = []
+    ;   true
     ).
 
 generated(Module, Head, Body, Names, Count, Fact) :-
@@ -159,8 +175,11 @@ called(Item, Called) :-
         \+ is_fact(Head),
         functor(Head, Name, Arity),
         \+ memberchk(Name/Arity, Called)
-    ->  findall(Known, fact_form(Known, _), Names),
-        nearest(Name, Names, Near),
-        mistake(uncalled(Name/Arity, Near), Place)
+    ->  (   fact_kind(Name, _)
+        ->  mistake(fact_arity(Head), Place)
+        ;   findall(Known, fact_kind(Known, _), Names),
+            nearest(Name, Names, Near),
+            mistake(uncalled(Name/Arity, Near), Place)
+        )
     ;   true
     ).

@@ -221,6 +221,7 @@ slip_here(Code-At, Marks, Previous, _, word(Word), At) :-
     \+ in_word(Previous),
     pairs_keys(Ahead, Rest),
     append(Ahead, _, Marks).
+slip_here(0'<-At, [0'=-_|_], _, _, less_or_equal, At).
 slip_here(0'=-_, [0'\s-_|Marks], _, _, range_state, At) :-
     next_word(Marks, Code-At),
     memberchk(Code, `<>`).

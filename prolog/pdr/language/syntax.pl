@@ -4,6 +4,8 @@
             checked_belief/3,           % +Term, +Store, -Belief
             checked_constraint/4,       % +Conditional, +Bounds, +Store, -Constraint
             ground_constraint/4,        % +Conditional, +Bounds, +Store, -Constraint
+            checked_bounds/3,           % +Bounds, -Lower, -Upper
+            unfitted/1,                 % +Body
             connective/4                % ?Node, ?Operands, ?Like, ?LikeOperands
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3, partition/4]).
@@ -74,7 +76,7 @@ checked_constraint(Conditional, Bounds, Store, Constraint) :-
 
 ground_constraint(Conditional, Bounds, Store, prob(Psi, Phi, Lower, Upper)) :-
     conditional(Conditional, Store, 0, Psi, Phi),
-    bounds(Bounds, Lower, Upper).
+    checked_bounds(Bounds, Lower, Upper).
 
 usable(Term) :-
     finite_term(Term),
@@ -121,7 +123,7 @@ formula(prob(Conditional), belief, Store, Depth, Leaf) :- !,
     formula(prob(Conditional, 1), belief, Store, Depth, Leaf).
 formula(prob(Conditional, Bounds), belief, Store, Depth, held(prob(Psi, Phi, Lower, Upper))) :- !,
     conditional(Conditional, Store, Depth, Psi, Phi),
-    bounds(Bounds, Lower, Upper).
+    checked_bounds(Bounds, Lower, Upper).
 formula(case(Name0), belief, Store, _, held(Belief)) :- !,
     canonical_term(Name0, Name),
     (   declared_case(Store, Name, Belief)
@@ -168,13 +170,10 @@ connective(at_most_one(Xs), Xs, at_most_one(Ys), Ys).
 		 *            BOUNDS            *
 		 *******************************/
 
-bounds(Bounds, Lower, Upper) :-
-    (   (   Bounds = [Low, High]
-        ->  amount(Low, Lower),
-            amount(High, Upper)
-        ;   amount(Bounds, Lower),
-            Upper = Lower
-        )
+%!  checked_bounds(+Bounds, -Lower, -Upper) is det.
+
+checked_bounds(Bounds, Lower, Upper) :-
+    (   amounts(Bounds, Lower, Upper)
     ->  (   0 =< Lower, Lower =< Upper, Upper =< 1
         ->  true
         ;   mistake(bounds_range(Lower, Upper))
@@ -182,17 +181,14 @@ bounds(Bounds, Lower, Upper) :-
     ;   mistake(not_bounds(Bounds))
     ).
 
-amount(Term, Amount) :-
-    (   number(Term)
-    ->  exact_number(Term, Amount)
-    ;   Term = Top/Bottom,
-        number(Top),
-        number(Bottom),
-        exact_number(Top, Numerator),
-        exact_number(Bottom, Denominator),
-        Denominator =\= 0,
-        Amount is Numerator rdiv Denominator
-    ).
+%!  unfitted(+Body) is semidet.
+%
+%   The fact has `fit` for both its bounds, which are still to be estimated from data.
+
+unfitted(Body) :-
+    functor(Body, Kind, _),
+    memberchk(Kind, [default, odds_ratio, cause]),
+    arg(1, Body, prob(_, _, fit, _)).
 
 		 /*******************************
 		 *            BELIEFS           *

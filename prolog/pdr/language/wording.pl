@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3]).
+:- use_module(comparisons, [comparison/4]).
 :- use_module(kinds).
 :- use_module(limits).
 :- use_module(printer).
@@ -122,7 +123,10 @@ slip(end_of_file, "the text ends inside a fact", "close its brackets and end it 
 slip(unclosed(Bracket), ["this ", Bracket, " is never closed"], "check that the brackets pair up").
 slip(unopened(Bracket), ["this ", Bracket, " closes no bracket of its kind"], "check that the brackets pair up").
 slip(capital_functor, "a name before ( starts with a capital", "write it in small letters, as in default(...)").
-slip(range_state, "a value starts with a comparison", "put it in quotes, as in age = '<5'").
+slip(range_state, "a value starts with a comparison", "write age < 5 for a numeric variable, or quote a state: age = '<5'").
+slip(less_or_equal, "<= is not an operator of the language", "write =< for at most, as in age =< 65").
+slip(operator_clash, "syntax error: two comparisons or other operators need brackets between them",
+     "write a range as (age >= 40, age < 50)").
 slip(word(given), "given is a keyword only in the REPL",
      "pass the evidence apart: --given, given= or query(Query, Evidence)").
 slip(word(Word), [Word, " is not an operator of the language"], ["write ", Plain]) :-
@@ -161,6 +165,9 @@ symbol(0x2192, "implies(a, b)").
 symbol(0x21D2, "implies(a, b)").
 symbol(0x2194, "iff(a, b)").
 symbol(0x21D4, "iff(a, b)").
+symbol(0x2264, "age =< 65").
+symbol(0x2265, "age >= 65").
+symbol(0x2260, "\\+ name = value").
 symbol(0x22A4, "true").
 symbol(0x22A5, "false").
 symbol(0x2016, "default(a | b)").
@@ -217,7 +224,9 @@ words(bounds_range(Lower, Upper), Cause, Hint) :-
 words(not_bounds(Term), [t(Term), " is neither a probability nor a pair of bounds"], Hint) :-
     (   is_list(Term), Term = [_, _, _|_], maplist(integer, Term)
     ->  Hint = "write decimals with a point, not a comma: [0.9, 0.95]"
-    ;   ( atom(Term) ; Term = (\+ _) ; Term = (_ = _) )
+    ;   Term == fit
+    ->  Hint = "only the bounds of a default or a factor can be left to fit"
+    ;   ( atom(Term) ; Term = (\+ _) ; Term = (_ = _) ; comparison(Term, _, _, _) )
     ->  Hint = "if it is part of the condition, add brackets: a | (b, c)"
     ;   Hint = "write [0.9, 1], 0.95 or 1/3; a rule can work out other amounts with is/2"
     ).
@@ -226,11 +235,11 @@ instead([neg, not, -, \, ~], 1, "\\+ a").
 instead([and, /\, *, ^, &], _, "(a, b)").
 instead([or, \/, +], _, "(a ; b)").
 instead([xor], _, "exactly_one([a, b])").
-instead([->, *->, =>, :-, -->], 2, "implies(a, b) for a formula, or b | a for a conditional").
+instead([->, *->, =>, :-, -->], 2, "implies(a, b) for a formula, b | a for a conditional, or age >= 65").
 instead([\=, \==, =\=], 2, "\\+ name = value").
 instead([==, =:=, is], 2, "name = value, or iff(a, b)").
 instead([-], 2, "a name with a hyphen in quotes, as in 'high-risk', or use an underscore").
-instead([<, >, =<, >=], 2, "bounds as in prob(a, [0.9, 1]), or a range as a state: age = '<5'").
+instead([<, >, =<, >=], 2, "one comparison at a time, as in (age >= 40, age < 50)").
 
 		 /*******************************
 		 *         DECLARATIONS         *
@@ -239,13 +248,33 @@ instead([<, >, =<, >=], 2, "bounds as in prob(a, [0.9, 1]), or a range as a stat
 words(undeclared_variable(Name, Value, []), [t(Name), " is not a declared variable"],
       ["a proposition is written ", t(Name), " or ", t(\+ Name), "; a variable needs a variable/2 fact"]) :-
     memberchk(Value, [yes, no, true, false]).
+words(undeclared_variable(Name, Value, []), [t(Name), " is not a declared variable"],
+      ["declare it: variable(", t(Name), ", ", Type, "), or variable(", t(Name), ", [", t(Value), ", ...])"]) :-
+    number(Value),
+    ( integer(Value) -> Type = integer ; Type = real ).
 words(undeclared_variable(Name, Value, Near), [t(Name), " is not a declared variable"], Hint) :-
     suggestion(Near, ["declare its values: variable(", t(Name), ", [", t(Value), ", ...])"], Hint).
 words(undeclared_state(Name, Value, Near, Values), [t(Value), " is not a value of ", t(Name)], Hint) :-
     suggestion(Near, ["it can be ", either(Values)], Hint).
 words(bare_variable(Name, [Value|_]), [t(Name), " is a variable, so it needs a value"], ["write ", t(Name = Value)]).
-words(not_states(Name, Term), ["the values of ", t(Name), " must be a list of at least one, not ", t(Term)],
-      "write variable(weather, [sun, rain, snow])").
+words(not_states(Name, Term), ["the values of ", t(Name), " must be integer, real or a list of at least one, not ", t(Term)],
+      "write variable(weather, [sun, rain, snow]), variable(age, integer) or variable(bmi, real, [range(10, 90)])").
+words(undeclared_numeric(Name, Near), [t(Name), " is not a declared numeric variable"], Hint) :-
+    suggestion(Near, ["declare it: variable(", t(Name), ", integer) or variable(", t(Name), ", real). ",
+                      "A probability is bounded as in prob(a, [0.9, 1])"], Hint).
+words(unordered_variable(Name, [Value|_]), [t(Name), " has a list of values, which have no order"],
+      ["write ", t(Name = Value), ", or declare it as variable(", t(Name), ", integer)"]).
+words(bare_numeric(Name), [t(Name), " is a numeric variable, so it needs a comparison"],
+      ["write ", t(Name), " >= N or ", t(Name), " = N, with a number for N"]).
+words(two_variables(Name, Other), [t(Name), " is compared with another variable, ", t(Other)],
+      "compare it with a number, or give the comparison a proposition of its own").
+words(not_a_value(Name, Term), [t(Name), " is numeric, but ", t(Term), " is not a number"],
+      "write a plain number, without quotes or unit; a range is (age >= 40, age < 50), and a rule can use is/2").
+words(number_first(Comparison), [t(Comparison), " starts with its number"], "put the variable first, as in age >= 65").
+words(out_of_range(Name, Number, Low, High),
+      [t(Number), " is outside the range of ", t(Name), ", which is ", t(Low), " to ", t(High)],
+      "check its unit, and leave out a value that is not known").
+words(empty_range(Low, High), ["no value lies from ", t(Low), " to ", t(High)], "write range(Lowest, Highest)").
 words(state_twice(Name, Value), [t(Name), " has the value ", t(Value), " twice"], "list each value once").
 words(declared_twice(Kind, Name), ["the ", Kind, " ", t(Name), " is declared twice"], "keep one, or rename the other").
 words(unknown_case(Name, Near), ["there is no case ", t(Name)], Hint) :-
@@ -266,6 +295,21 @@ words(fact_arity(Fact), [Name, " takes ", either(Arities), " arguments, not ", A
     ->  Hint = "write decimals with a point, not a comma: 0.95"
     ;   Hint = ["conjunctions and bounds need their brackets, as in ", Example]
     ).
+words(bounds_and_more(Fact), "default takes a conditional, its bounds and a list of options", Hint) :-
+    words(fact_arity(Fact), _, Hint).
+words(not_options(Kind, Term), [t(Term), " is not a list of options"], Hint) :-
+    options_hint(Kind, Hint).
+words(not_an_option(Kind, Term), [t(Term), " is not an option of a ", Kind], Hint) :-
+    options_hint(Kind, Hint).
+words(option_twice(Name), ["the option ", Name, " is given twice"], "keep one").
+words(not_a_ratio(Term), [t(Term), " is neither a positive number nor a pair of them, the lower first"],
+      "write 1.5, [1.3, 1.8] or fit; a ratio below 1 lowers the odds").
+words(numeric_alias(Term), [t(Term), " is a number, so it has no other spelling"],
+      "an alias is for a column, or for a value from a variable's list").
+words(not_a_spelling(Term), [t(Term), " is not the text of a header or cell"], "put it in quotes: alias(hb, 'Hb-1')").
+words(unfitted(Body), ["the bounds of ", raw(Text), " have not been fitted"],
+      "estimate them with pdr fit or Theory.fit, or write them in") :-
+    fact_text(Body, Text).
 words(not_a_fact(Term), Cause, Hint) :-
     (   compound(Term), compound_name_arity(Term, Name, 2), atom_length(Name, 1), sub_atom(Name, 0, 1, _, '.')
     ->  Cause = "a full stop has no space after it",
@@ -295,6 +339,9 @@ words(format_use, "a rule may use format/3 only to build a name",
 words(rule_error(Formal, Predicate), ["a rule stopped", In, ": "|Reason], "check the arguments of its calls") :-
     ( ground(Predicate), Predicate = Name/Arity -> format(string(In), " in ~q", [Name/Arity]) ; In = "" ),
     rule_error(Formal, Reason).
+
+options_hint(default, "write default(a | b, 0.9, [priority(1)]), with a whole number").
+options_hint(variable, "write variable(bmi, real, [range(10, 90), unit('kg/m2')])").
 
 rule_error(instantiation_error, ["a variable is not bound yet"]) :- !.
 rule_error(type_error(evaluable, Name/_), [t(Name), " is not a number or a function"]) :- !.

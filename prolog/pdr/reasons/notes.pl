@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
+:- use_module('../language/comparisons').
 :- use_module('../language/declarations').
 :- use_module('../theory/theory').
 :- use_module('../language/printer').
@@ -23,7 +23,7 @@ A note is `note(Kind, Text)`, and pdr_note_kinds lists the kinds.
 
 notes(Scope, Posed, Models, Finding, Notes) :-
     _{theory: Theory, unknown: Unknown} :< Posed,
-    pairs_keys(Unknown, Propositions),
+    findall(Name, ( member(Name-_, Unknown), \+ comparison(Name, _, _, _) ), Propositions),
     unknown_notes(Propositions, Theory, Spelling),
     (   Scope == unknown
     ->  Advice = []

@@ -7,6 +7,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
+:- use_module('../language/comparisons').
 :- use_module('../language/printer').
 :- use_module('../language/spelling').
 :- use_module('../semantics/consistency').
@@ -62,7 +63,7 @@ suspicion(Theory, restated, note(restated, Text)) :-
            [Dropped, Standing]).
 suspicion(Theory, idle, note(idle, Text)) :-
     numbered_fact(Theory, Id, Body),
-    Body \= variable(_, _),
+    \+ functor(Body, variable, _),
     theory_constraint(Theory, Id, true),
     cited(Theory, Id, Fact),
     format(string(Text), "~s holds of every distribution, so it says nothing", [Fact]).
@@ -86,6 +87,7 @@ suspicion(Theory, misspelt, note(misspelt, Text)) :-
     limit(200, numbered_fact(Theory, Id, case(_, Belief))),
     theory_formulas(Theory, [Belief], _, Unknown),
     member(Name-_, Unknown),
+    \+ comparison(Name, _, _, _),
     once(meant(Theory, Known, Name, Near)),
     maplist(term_text, [Name, Near], [Written, Meant]),
     cited(Theory, Id, Fact),

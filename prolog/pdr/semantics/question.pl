@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../base/formula').
 :- use_module('../language/mistakes').
 :- use_module('../theory/theory').
 :- use_module(semantics).
@@ -13,21 +14,25 @@
 
 A posed question is a dict. `question`, `given` and `under` are what was asked,
 as checked terms. `probe` and `evidence` are the same in numbered form, after
-`zero` has been rewritten to `one`. `unknown` is as in theory_formulas/4.
+`zero` has been rewritten to `one`. `unknown` is as in theory_formulas/4. The
+evidence also places the thresholds that the theory lacks among those that it has.
 */
 
 %!  posed(+Theory, +Question, +Evidence, +Semantics, -Posed) is det.
 
 posed(Theory, Question, Given, Semantics, Posed) :-
+    must_be_fitted(Theory),
     theory_formulas(Theory, [Question, Given], [Probe0, Evidence0], Unknown),
     (   \+ semantics_trait(Semantics, conditioning)
     ->  Probe = Probe0,
-        Evidence = Evidence0
-    ;   conditioned(Evidence0, Probe0, Evidence, Probe)
+        Evidence1 = Evidence0
+    ;   conditioned(Evidence0, Probe0, Evidence1, Probe)
     ->  true
     ;   mistake(said("the semantics zero conditions on the evidence, so the evidence must be certain",
                      "give a plain formula as evidence, or choose another semantics"), none)
     ),
+    unknown_cuts(Theory, Unknown, Rungs),
+    ( Rungs == true -> Evidence = Evidence1 ; junction(and, [Evidence1, Rungs], Evidence) ),
     Posed = posed{theory: Theory, question: Question, given: Given, under: Semantics,
                   probe: Probe, evidence: Evidence, unknown: Unknown}.
 

@@ -28,7 +28,10 @@
             theory_propositions/2,      % +Theory, -Propositions
             proposition_atom/3,         % +Theory, +Proposition, -Atom
             atom_proposition/4,         % +Theory, +Unknown, +Atom, -Proposition
-            theory_formulas/4           % +Theory, +Checked, -Formulas, -Unknown
+            theory_cuts/3,              % +Theory, +Name, -Cuts
+            theory_formulas/4,          % +Theory, +Checked, -Formulas, -Unknown
+            unknown_cuts/3,             % +Theory, +Unknown, -Belief
+            must_be_fitted/1            % +Theory
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -36,10 +39,15 @@
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
 :- use_module('../base/store').
+:- use_module('../language/comparisons').
+:- use_module('../language/declarations').
 :- use_module('../language/kinds').
+:- use_module('../language/mistakes').
+:- use_module('../language/syntax', [unfitted/1]).
 :- use_module(cache).
 :- use_module(numbering).
 :- use_module(tiers).
+:- autoload(ladder, [ladder/2, new_rungs/3]).
 
 /** <module> A theory: its facts and their propositions, numbered
 
@@ -83,10 +91,25 @@ add_constraints(theory(Store), Facts) :-
     restated(Facts, Dropped),
     forall(member(Id-Higher, Dropped), store(Store, restated(Id), Higher)),
     Counts = counts(0, 0),
+    add_ladders(Store, Counts, Facts),
     foldl(add_item(Store, Counts), Facts, 1-Defaults, _-[]),
     Counts = counts(AtomCount, _),
     store(Store, defaults, Defaults),
     add_facts(Store, defaults, Facts, AtomCount, 0).
+
+% The item of a numeric variable is the ladder of all the cuts that the facts use, apart from questions.
+add_ladders(Store, Counts, Facts) :-
+    (   memberchk(fact(variable(_, _, _), _), Facts)
+    ->  findall(Said, ( member(fact(Body, _), Facts), arg(1, Body, Said), Said = prob(_, _, _, _) ), Constraints),
+        formula_cuts(Store, Constraints, Used),
+        forall(member(Name-Cuts, Used), store(Store, cuts(Name), Cuts)),
+        forall(( nth1(Id, Facts, fact(variable(Name, _, _), _)), stored(Store, cuts(Name), Cuts) ),
+               (   maplist(new_atom(Store, Counts), Cuts, Atoms),
+                   ladder(Atoms, Ladder),
+                   store(Store, Id, item(Id, strict, Ladder))
+               ))
+    ;   true
+    ).
 
 add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
     checkpoint,
@@ -115,9 +138,14 @@ body_item(Body, Id, Store, Counts, item(Id, default, Constraint)) :-
 theory_atom(Store, Counts, Proposition, Atom) :-
     (   stored(Store, atom(Proposition), Known)
     ->  Atom = Known
-    ;   counted(1, Counts, Atom),
-        add_atom(Store, Proposition-Atom)
+    ;   comparison_cuts(Store, Proposition, Formula)
+    ->  numbered(Formula, proposition_atom(theory(Store)), Atom)
+    ;   new_atom(Store, Counts, Proposition, Atom)
     ).
+
+new_atom(Store, Counts, Proposition, Atom) :-
+    counted(1, Counts, Atom),
+    add_atom(Store, Proposition-Atom).
 
 add_atom(Store, Proposition-Atom) :-
     store(Store, atom(Proposition), Atom),
@@ -146,6 +174,8 @@ add_facts(Store, Kind, Facts, AtomCount, DeferredCount) :-
     FactCount is Count + DeferredCount,
     include(subsumes_term(fact(query(_, _, _), _)), Facts, Queries),
     store(Store, queries, Queries),
+    findall(fact(Body, Place), ( member(fact(Body, Place), Facts), unfitted(Body) ), Unfitted),
+    store(Store, unfitted, Unfitted),
     store(Store, size, size(AtomCount, FactCount)),
     store(Store, kind, Kind).
 
@@ -345,5 +375,43 @@ question_formula(Number, Checked, Formula) :-
 question_atom(Store, Extra, Counts, Proposition, Atom) :-
     (   stored(Store, atom(Proposition), Known)
     ->  Atom = Known
-    ;   theory_atom(Extra, Counts, Proposition, Atom)
+    ;   stored(Extra, atom(Proposition), Known)
+    ->  Atom = Known
+    ;   comparison_cuts(Store, Proposition, Formula),
+        Formula \== atom(Proposition)
+    ->  numbered(Formula, question_atom(Store, Extra, Counts), Atom)
+    ;   new_atom(Extra, Counts, Proposition, Atom)
+    ).
+
+%!  theory_cuts(+Theory, +Name, -Cuts) is det.
+%
+%   Cuts are the propositions of Theory about the numeric variable Name, from the lowest up.
+
+theory_cuts(theory(Store), Name, Cuts) :-
+    ( stored(Store, cuts(Name), Used) -> Cuts = Used ; Cuts = [] ).
+
+%!  unknown_cuts(+Theory, +Unknown, -Belief) is det.
+%
+%   Belief puts the cuts among Unknown in their places on the ladders. It must hold beside the strict facts.
+
+unknown_cuts(Theory, Unknown, Belief) :-
+    findall(Cut-Atom, ( member(Cut-Atom, Unknown), comparison(Cut, _, _, _) ), New),
+    (   setof(Name, Cut^Atom^( member(Cut-Atom, New), arg(1, Cut, Name) ), Names)
+    ->  findall(Cut-Atom,
+                (   member(Name, Names),
+                    theory_cuts(Theory, Name, Cuts),
+                    member(Cut, Cuts),
+                    proposition_atom(Theory, Cut, Atom)
+                ),
+                Known),
+        new_rungs(Known, New, Belief)
+    ;   Belief = true
+    ).
+
+%!  must_be_fitted(+Theory) is det.
+
+must_be_fitted(theory(Store)) :-
+    (   stored(Store, unfitted, [fact(Body, Place)|_])
+    ->  mistake(unfitted(Body), Place)
+    ;   true
     ).
