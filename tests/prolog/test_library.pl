@@ -122,6 +122,20 @@ test(the_general_default_is_tolerated) :-
 test(the_exception_is_not, fail) :-
     birds(tolerated(default(fly | penguin, 0), [default(fly | bird, 0.9)], [])).
 
+test(a_rival_of_another_tier_does_not_count) :-
+    birds(tolerated(default(fly | penguin, 0, [priority(1)]), [default(fly | bird, 0.9)], [])).
+
+test(an_ordering_puts_each_tier_above_the_last, Found-Verdicts == [[Low-High]]-[true, false, false]) :-
+    Low = default(approve | rich, [1, 1]),
+    High = default(approve | bankrupt, [0, 0], [priority(1)]),
+    facts_theory([High, Low], Theory),
+    findall(Pairs, admissible_ordering(Pairs, [theory(Theory)]), Found),
+    findall(Verdict,
+            (   member(Pairs, [[Low-High], [], [High-Low]]),
+                ( admissible_ordering(Pairs, [theory(Theory)]) -> Verdict = true ; Verdict = false )
+            ),
+            Verdicts).
+
 test(an_ordering_puts_the_exception_above_the_rule,
      all(Pairs == [[default(fly | bird, [9r10, 19r20])-default(fly | penguin, [0, 1r20])]])) :-
     birds(admissible_ordering(Pairs, [])).

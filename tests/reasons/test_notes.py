@@ -5,14 +5,19 @@ from fractions import Fraction
 
 import pytest
 
-from pdr_lp import Theory
-from tests.places import EXAMPLES
+from pdr_lp import Theory, _prolog
+from tests.benchmark import clinical
+from tests.places import EXAMPLES, ROOT
 from tests.reference.cases import load, recorded
 
 SCREENING = r"default(ill, 0.01). default(positive | ill, 0.9). default(positive | \+ ill, 0.05). "
 SUBGROUP = SCREENING + "default(positive | (ill, weak), 0.6)."
 YOUNG = "default(crash | driver, [0.02, 0.05]). default(crash | (driver, young), [0.05, 0.3])."
 VOTES = "default(risk | fit, [0, 0.1]). default(risk | young, [0, 0.1]). default(risk | smoker, [0.6, 1])."
+FACTORS = "default(ill, 0.01). default(ill | a, 0.02). default(ill | b, 0.02). default(ill | c, 0.025)."
+TESTS = SCREENING + r"default(marker | ill, 0.8). default(marker | \+ ill, 0.1)."
+SLIVER = "default(ill | a, [0.021, 0.033]). default(ill | b, [0.031, 0.042])."
+CLASH = "default(repays | rich, [0.9, 0.97]). default(repays | bankrupt, [0.3, 0.45])."
 
 
 def advice(text, *question):
@@ -40,6 +45,75 @@ def test_a_clipped_interval_gets_the_general_default_rewritten():
     fact = advice(YOUNG, "crash", "driver, young").rpartition("write the general one as ")[2]
     repaired = f"{fact}. {YOUNG.partition('. ')[2]}"
     assert interval(repaired, "crash", "driver, young") == (Fraction(1, 20), Fraction(3, 10), [])
+
+
+@pytest.mark.parametrize("given", ["a, b, c", "a, b"])
+def test_factors_that_do_not_add_up_are_shown_as_ratios_whether_or_not_they_agree(given):
+    assert re.search(
+        r"both raise the rate.*odds_ratio\(ill \| ., 2\.(02|54)\).*under bayes", advice(FACTORS, "ill", given)
+    )
+
+
+def test_factors_that_protect_are_noted_whichever_way_the_head_is_written():
+    text = r"default(ill, 0.2). default(ill | a, 0.1). default(\+ ill | b, 0.9)."
+    assert "both lower the rate" in advice(text, r"\+ ill", "a, b")
+
+
+def test_two_tests_are_pointed_to_independence():
+    assert "If they are independent once ill is known, ask under bayes" in advice(TESTS, r"ill | (positive, \+ marker)")
+    assert "under bayes" in advice(TESTS, "ill", r"positive, \+ marker")
+
+
+def test_a_sliver_of_two_intervals_gets_a_repair_that_works():
+    assert advice(SLIVER, "ill", "a, b").startswith("[0.031, 0.033] is only what")
+    repaired = SLIVER.replace("| a", r"| (a, \+ b)").replace("| b", r"| (b, \+ a)") + " default(ill | (a, b), 0.05)."
+    assert interval(repaired, "ill", "a, b") == (Fraction(1, 20), Fraction(1, 20), [])
+
+
+@pytest.mark.parametrize("under", ["z", "lex", "w", "ce"])
+def test_a_clash_is_offered_a_priority_or_a_rule_and_either_settles_it(under):
+    question = "repays", "rich, bankrupt", under
+    priority, rule = re.search(r"Give one of them (\S+), .*: (.*)", advice(CLASH, *question)).groups()
+    assert interval(f"{CLASH[:-2]}, {priority}).", *question) == (Fraction(3, 10), Fraction(9, 20), [])
+    assert interval(f"{CLASH} {rule.replace('[Low, High]', '0.5')}.", *question) == (0.5, 0.5, [])
+
+
+def test_a_clash_through_a_strict_fact_is_noted():
+    text = r"default(dove | quaker). default(hawk | republican). strict(\+ hawk | dove)."
+    assert "clash here" in advice(text, "dove", "quaker, republican")
+
+
+def test_an_interval_clipped_by_a_lower_priority_gets_that_default_rewritten():
+    higher = "default(repays | bankrupt, [0.3, 0.45], [priority(1)])."
+    fact = advice(f"default(repays | rich, [0.4, 0.9]). {higher}", "repays", "rich, bankrupt").rpartition(" as ")[2]
+    assert interval(f"{fact}. {higher}", "repays", "rich, bankrupt") == (Fraction(3, 10), Fraction(9, 20), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "given"),
+    [
+        (FACTORS, "ill", "a"),
+        (FACTORS + " default(ill | (a, b), [0.02, 0.04]).", "ill", "a, b"),
+        (FACTORS + " strict(a | b).", "ill", "a, b"),
+        ("default(fly, 0.9). default(fly | a, [0, 0.1]). default(fly | b, [0, 0.2]).", "fly", "a, b"),
+        ("default(fly | a, [0.9, 1]). default(fly | b, [0.85, 0.99]).", "fly", "a, b"),
+        (TESTS + " default(marker | (ill, positive), [0.7, 0.9]).", "ill | (positive, marker)", "true"),
+        (CLASH + " default(rich | lucky, 0.5).", "rich", "lucky"),
+        (clinical.TEXT, "ill", "smoker"),
+    ],
+    ids=["one", "combined", "nested", "at the end", "wide overlap", "related tests", "elsewhere", "harmless zero"],
+)
+def test_no_note_comes_where_there_is_nothing_to_act_on(text, query, given):
+    assert Theory.parse(text).tight(query, given).notes == []
+
+
+def test_every_pitfall_has_a_few_words():
+    Theory.parse(FACTORS).tight("ill", "a, b")
+    _prolog.janus().consult(str(ROOT / "prolog" / "pdr" / "reasons" / "note_kinds.pl"))
+    kinds = "clause(pdr_advice:wording(_Pitfall, _, _, _, _), _), functor(_Pitfall, _Kind, _)"
+    assert _prolog.janus().query_once(f"\\+ \\+ ({kinds}), forall(({kinds}), pdr_note_kinds:note_kind(_Kind, _))")[
+        "truth"
+    ]
 
 
 def test_a_conflict_that_counting_settled_gets_the_cautious_answer():
@@ -73,6 +147,7 @@ def test_the_papers_plain_cases_get_no_advice(case):
         (SCREENING, "An observation belongs in the condition"),
         (SUBGROUP, "is forced to probability 0"),
         (YOUNG, r"is clipped to \[0.05, 0.05\]"),
+        (FACTORS, "do not add up"),
         (VOTES, "by rank or count alone"),
         ("default(a | b).\ndefault(a | b, [1, 1]).", ":2.* repeats an earlier default"),
         ("default(a | b, [0, 1]).", "says nothing"),
@@ -88,6 +163,13 @@ def test_check_finds_the_same_without_a_query(text, expected):
 def test_a_claim_gets_the_notes_of_its_conditional():
     answer = Theory.parse(SUBGROUP).ask("prob(ill, [0, 0.001])", "weak")
     assert (answer.verdict, answer.notes) == ("yes", [advice(SUBGROUP, "ill", "weak")])
+
+
+@pytest.mark.parametrize(
+    "claim", ["prob(ill, [0, 0.03])", r"\+ prob(ill, [0.1, 1])", "ill", "prob(ill, 0) ; prob(c, 0)"]
+)
+def test_any_form_of_claim_gets_them(claim):
+    assert Theory.parse(FACTORS).ask(claim, "a, b, c").notes == [advice(FACTORS, "ill", "a, b, c")]
 
 
 def test_a_settled_conflict_is_never_one_that_specificity_settles():

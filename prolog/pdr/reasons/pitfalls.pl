@@ -15,14 +15,14 @@
 :- use_module('../semantics/question').
 :- use_module('../semantics/semantics').
 :- use_module('../search/choice').
-:- use_module('../search/problem').
 :- use_module('../search/solver').
 :- use_module('../language/conjuncts').
+:- use_module(forced_to_zero).
 :- use_module(rivals).
 
 /** <module> Answers that are right by the definitions and still surprise
 
-Besides those of pdr_rivals:
+Besides those of pdr_rivals and pdr_forced_to_zero:
 
   - observation(Default, Question, Evidence, Range): the evidence settles the
     consequent of Default, and so overrides it or makes its condition impossible.
@@ -30,8 +30,6 @@ Besides those of pdr_rivals:
     Range is its answer, or `several` if there are more observations than one.
   - dependence(Finding, Other, Cause): the query's condition holds two findings,
     each with its rates given Cause, and no fact says how they go together.
-  - impossible_condition(Default, Rivals, Condition): Default is kept only
-    because, with Rivals, it forces Condition to probability 0.
   - settled_conflict(Winner, Loser, Lower, Upper): ranks or counts chose between
     two defaults, where `ce` keeps both readings and gives [Lower, Upper].
 
@@ -111,8 +109,8 @@ worth_looking(Kind, models(_, _, Solver, _)) :-
 pitfall(dependence, _, Models, Lower-_, Upper-_, Pitfall) :-
     Upper - Lower >= 1r10,
     dependence(Models, Pitfall).
-pitfall(impossible_condition, _, Models, _-Subset, _, Pitfall) :-
-    impossible_condition(Models, Subset, Pitfall).
+pitfall(impossible_condition, _, Models, Lower, Upper, Pitfall) :-
+    forced_to_zero(Models, Lower, Upper, Pitfall).
 pitfall(settled_conflict, Posed, Models, Lower, Upper, Pitfall) :-
     get_dict(under, Posed, Under),
     semantics_trait(Under, ranked),
@@ -191,31 +189,6 @@ certain_about(Theory, Atoms, prob(Checked, true, 1, 1)) :-
     theory_formulas(Theory, [Checked], [Formula], _),
     formula_atoms(Formula, Its),
     ord_intersect(Its, Atoms).
-
-impossible_condition(Models, subset(Kept, Case), impossible_condition(Id, Rivals, Condition)) :-
-    Models = models(Theory, slice(_, _, _, forced(Values, _)), Solver, _),
-    solver_problem(Solver, Problem),
-    convlist(open_condition(Theory, Values), Kept, Pairs0),
-    keysort(Pairs0, Pairs),
-    group_pairs_by_key(Pairs, Conditions),
-    maplist(possible(Problem), Conditions, Names),
-    Names \== [],
-    append([Kept, Case, Names], All),
-    conflict(Problem, All, _),
-    pairs_keys_values(Named, Names, Conditions),
-    member(Name-(Condition-Ids), Named),
-    minimal_conflict(Problem, Kept, [Name|Case], Core),
-    member(Id, Ids),
-    selectchk(Id, Core, Rivals),
-    \+ ( Rivals == [], theory_constraint(Theory, Id, certain(_)) ).
-
-open_condition(Theory, Values, Id, Condition-Id) :-
-    default_antecedent(Theory, Id, Antecedent),
-    simplified(Antecedent, Values, Condition),
-    \+ atom(Condition).
-
-possible(Problem, Condition-_, Name) :-
-    offered(Problem, above(true, Condition, 0), _, [Name]).
 
 settled_conflict(Models, Lower-subset(Kept, _), Upper-_, settled_conflict(Winner, Loser, Low, High)) :-
     ( Lower > 0 ; Upper < 1 ),

@@ -63,7 +63,7 @@ probed(Theory, _, own_query, Note) :-
 probed(Theory, Topics, Kind, Note) :-
     Kind \== own_query,
     most_asked(Kind, Most),
-    limit(Most, distinct(Query-Given, telling(Kind, Theory, Topics, Query, Given))),
+    limit(Most, distinct(Key, ( telling(Kind, Theory, Topics, Query, Given), alike(Kind, Query, Given, Key) ))),
     ( Kind == settled_conflict -> Under = lex ; Under = ce ),
     noted(Theory, conditional(Query, true), Given, Under, only(Kind), Note).
 probed(Theory, Topics, clipped, Note) :-
@@ -81,16 +81,21 @@ probed(Theory, Topics, clipped, Note) :-
 probed(Theory, Topics, factors, Note) :-
     most_sliced(Most),
     limit(Most, member(_-Rules, Topics)),
-    include(has_condition(Theory), Rules, Conditioned),
-    subtract(Rules, Conditioned, [Base]),
-    once(( limit(10, ( append(_, [Rule|Later], Conditioned), member(Other, Later) )),
+    partition(has_condition(Theory), Rules, Conditioned, [Base]),
+    exclude(has_conjunction(Theory), Conditioned, Single),
+    once(( limit(30, ( append(_, [Rule|Later], Single), member(Other, Later) )),
            factor_pair(Theory, [Base], Rule, Other, Pitfall),
            compatible(Theory, Rule, Other)
          )),
     advice(_{theory: Theory}, Pitfall, Note).
 
-%   The questions that would show a pitfall: a test's result as evidence; a class without the state that
-%   its rate depends on; a class with clashing tiers; and two defaults that agree against a third.
+%   One test is enough to show how observations go wrong.
+
+alike(Kind, Query, Given, Key) :-
+    ( Kind == observation -> Key = Query ; Key = Query-Given ).
+
+%   The questions that would show a pitfall: a test's result as evidence; a class with clashing tiers; a
+%   subgroup that changes the rate within a state, but has no rate of its own for either; and two defaults that agree against a third.
 
 telling(observation, Theory, Topics, atom(State), prob(atom(Test), true, 1, 1)) :-
     list_to_assoc(Topics, Rated),
@@ -115,7 +120,10 @@ telling(impossible_condition, Theory, Topics, Part, Given) :-
     condition(Theory, Rule, and(Parts)),
     select(Part, Parts, Rest),
     ( Part = atom(State) ; Part = not(atom(State)) ),
-    get_assoc(State, Rated, _),
+    get_assoc(State, Rated, Rates),
+    checked_conjunction(Rest, Group),
+    \+ ( member(Rate, Rates), condition(Theory, Rate, Group) ),
+    \+ ( member(Other, Rules), condition(Theory, Other, Group) ),
     certain(Rest, Given).
 telling(settled_conflict, Theory, Topics, atom(Proposition), Given) :-
     member(Proposition-Rules, Topics),
@@ -139,6 +147,9 @@ condition(Theory, rule(Id, _, _), Condition) :-
 
 has_condition(Theory, rule(Id, _, _)) :-
     \+ default_antecedent(Theory, Id, true).
+
+has_conjunction(Theory, Rule) :-
+    condition(Theory, Rule, and(_)).
 
 uncertain(rule(_, Lower, Upper)) :-
     Lower < 1,

@@ -7,6 +7,7 @@
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
 :- use_module('../base/store').
+:- use_module('../language/comparisons').
 :- use_module(numbering).
 
 /** <module> Keys that equivalent formulas share
@@ -28,6 +29,7 @@ conditional_keys(Facts, Conditionals, Keys) :-
 
 conditional_keys(Facts, Conditionals, Store, Keys) :-
     forall(member(fact(variable(Name, Values), _), Facts), line_up(Store, Name, Values)),
+    forall(member(fact(variable(Name, Type, Options), _), Facts), store(Store, numeric(Name), Type-Options)),
     Count = count(0),
     maplist(numbered_in(Store, Count), Conditionals, Numbered),
     Count = count(Atoms),
@@ -49,6 +51,13 @@ numbered_in(Store, Count, Checked, Formula) :-
 atom_in(Store, _, Proposition, Atom) :-
     stored(Store, atom(Proposition), Atom),
     !.
+atom_in(Store, Count, Proposition, Formula) :-
+    comparison(Proposition, Name, _, _),
+    stored(Store, numeric(Name), Type-Options),
+    comparison_cuts(Type, Options, Proposition, Cuts),
+    Cuts \== atom(Proposition),
+    !,
+    numbered_in(Store, Count, Cuts, Formula).
 atom_in(Store, Count, Proposition, Atom) :-
     arg(1, Count, Before),
     Atom is Before + 1,
@@ -61,6 +70,9 @@ atom_in(Store, Count, Proposition, Atom) :-
 stretch(Store, Proposition, Stretch) :-
     (   stored(Store, value(Proposition), Declared)
     ->  Stretch = Declared
+    ;   comparison(Proposition, Name, Operator, Number)
+    ->  ( Operator == (>=) -> From = at(Number, 0) ; From = at(Number, 1) ),
+        Stretch = stretch(variable(Name), From, top)
     ;   Stretch = stretch(Proposition, at(1), top)
     ).
 
