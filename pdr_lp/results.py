@@ -109,6 +109,9 @@ class Answer:
     def __str__(self) -> str:
         return f"{self.question} under {self.under}: {self.result}"
 
+    def _repr_html_(self) -> str:
+        return _html(self, [])
+
     def as_dict(self) -> dict[str, Any]:
         """The object that `pdr ask --json` prints."""
         bounds = [None if bound is None else float(bound) for bound in (self.lower, self.upper)]
@@ -129,9 +132,19 @@ class Explanation:
     def __str__(self) -> str:
         return "\n".join([str(self.answer), *self.lines])
 
+    def _repr_html_(self) -> str:
+        return _html(self.answer, self.lines)
+
     def as_dict(self) -> dict[str, Any]:
         """The object that `pdr ask --why --json` prints. Exact numbers are fraction strings."""
         return {**self.answer.as_dict(), "why": json.loads(json.dumps(self.details, default=str))}
+
+
+def _html(answer: Answer, reasons: list[str]) -> str:
+    from pdr_lp.notebook import answer_html
+
+    asked = f"{answer.question} under {answer.under}"
+    return answer_html(asked, answer.result, (answer.lower, answer.upper), answer.notes, reasons)
 
 
 def _eased(bound: Number, found: Fraction | float, direction: int) -> Fraction:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -18,15 +18,17 @@ from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Ver
 
 if TYPE_CHECKING:
     from pdr_lp.bayes import Network
-    from pdr_lp.bayes.formulas import Formula
 
 # The details of an explanation that hold exact numbers, of which janus turns the whole ones into `int`.
 _EXACT_KEYS = frozenset({"lower", "upper", "value", "probability", "reached"})
 
 _Path = str | os.PathLike[str]
+_Names = str | Iterable[str]
+# Text, or a mapping that is read like a row of a table.
+Given = str | Mapping[Any, Any] | None
 
 
-class _Reply(NamedTuple):
+class Reply(NamedTuple):
     """What `question/5` of `prolog/pdr/api/python.pl` gives."""
 
     inputs: list[str]
@@ -42,8 +44,9 @@ class _Reply(NamedTuple):
 class Theory:
     """Strict facts and defaults, or a network. A theory never changes, and threads may share it.
 
-    Queries and evidence are text in the language of theory files. `under` names a semantics, and None
-    stands for the theory's default. `time_limit` is in seconds, past which `LimitExceeded` is raised.
+    Queries and evidence are text in the language of theory files; evidence may also be a row, as a mapping.
+    `under` names a semantics, and None stands for the theory's default.
+    `time_limit` is in seconds, past which `LimitExceeded` is raised.
     """
 
     def __init__(self, handle: Any) -> None:
@@ -78,7 +81,7 @@ class Theory:
             return cls(_request("parse", _text(text, "theory"), name, _folder(root), encoding))
 
     def tight(
-        self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+        self, query: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
     ) -> Answer:
         """The tightest interval that follows for the conditional `query`."""
         return self._answer("tight", query, given, under, time_limit)
@@ -86,7 +89,7 @@ class Theory:
     def entails(
         self,
         belief: str,
-        given: str | None = "true",
+        given: Given = "true",
         under: str | None = None,
         time_limit: float | None = None,
         vacuous: bool = False,
@@ -95,19 +98,19 @@ class Theory:
         return self._claim("entails", belief, given, under, time_limit, vacuous="true" if vacuous else "false") == "yes"
 
     def verdict(
-        self, belief: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+        self, belief: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
     ) -> Verdict:
         """`yes`, `no` (the negation follows), `unknown`, or `impossible` (the evidence leaves no model)."""
         return self._claim("verdict", belief, given, under, time_limit)
 
     def ask(
-        self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+        self, query: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
     ) -> Answer:
         """A verdict if `query` holds `prob`, and otherwise the tightest interval."""
         return self._answer("ask", query, given, under, time_limit)
 
     def why(
-        self, query: str, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+        self, query: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
     ) -> Explanation:
         """What `ask` answers, with the reasons."""
         reply = self._question("why", [_text(query, "query"), _evidence(given)], time_limit, under)
@@ -115,7 +118,7 @@ class Theory:
         return Explanation(reply.answer(fields), lines, _with_fractions(details))
 
     def marginals(
-        self, given: str | None = "true", under: str | None = None, time_limit: float | None = None
+        self, given: Given = "true", under: str | None = None, time_limit: float | None = None
     ) -> dict[str, Answer]:
         """What `tight` answers for each of `propositions`. A network finds them all in one pass."""
         (evidence,), semantics, replies, _ = self._question("marginals", [_evidence(given)], time_limit, under)
@@ -126,26 +129,31 @@ class Theory:
 
     def batch(
         self,
-        rows: Iterable[Mapping[Any, Any]],
-        queries: str | Iterable[str],
-        observed: str | Iterable[str] = (),
+        rows: Any,
+        queries: _Names = (),
+        observed: _Names = (),
         under: str | None = None,
         time_limit: float | None = None,
         *,
+        claims: Mapping[str, str] | None = None,
+        evidence: _Names = (),
+        ignore: _Names = (),
         rounded: bool = False,
         prefix: str = "",
         jobs: int = 1,
         scheduler: str | None = None,
-    ) -> Iterator[dict[Any, Any]]:
-        """Each row, in order, with `QUERY_lower`, `QUERY_upper` and `note` added, as `pdr batch` does.
+    ) -> Any:
+        """Each row, in order, with `QUERY_lower`, `QUERY_upper`, a verdict for each claim and `note` added.
 
-        Bounds are those of `Answer.lower` and `Answer.upper`, or with `rounded` the text of `Answer.rounded`.
+        Mappings give an iterator of dictionaries, with the bounds of `Answer`, and a DataFrame gives a DataFrame, with
+        floats. With `rounded`, bounds are the text of `Answer.rounded`. The notes of `pdr batch` are warnings.
         """
-        from pdr_lp.tables.mappings import answered
-        from pdr_lp.tables.questions import Questions
+        from pdr_lp.tables.mappings import batch
+        from pdr_lp.tables.questions import Options
 
-        asked, seen = ([names] if isinstance(names, str) else list(names) for names in (queries, observed))
-        return answered(rows, Questions(self, asked, under, time_limit, rounded), seen, prefix, jobs, scheduler)
+        asked, *columns = map(_listed, (queries, observed, evidence, ignore))
+        options = Options(asked, claims or {}, columns[0], columns[1], columns[2], under, time_limit, prefix, rounded)
+        return batch(self, rows, options, jobs, scheduler)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the facts themselves, so it needs none of the files that they came from."""
@@ -155,7 +163,7 @@ class Theory:
     def _unpacked(cls, text: str) -> Theory:
         return cls(_request("unpack", text))
 
-    def applicable(self, given: str | None = "true", time_limit: float | None = None) -> list[str]:
+    def applicable(self, given: Given = "true", time_limit: float | None = None) -> list[str]:
         """The semantics that answer for this evidence."""
         return list(self._question("applicable", [_evidence(given)], time_limit).value)
 
@@ -221,11 +229,6 @@ class Theory:
         numeric: Network | None = _request("network", self._handle)
         return numeric
 
-    def _wire_query(self, query: str) -> tuple[Formula, Formula, str]:
-        """A conditional on a network, as the query and condition that `bayes.posteriors` takes, and as understood."""
-        head, condition, text = _prolog.request("wire_query", self._handle, _text(query, "query"), module="api/table")
-        return head, condition, text
-
     @property
     def queries(self) -> list[Query]:
         return [
@@ -234,21 +237,29 @@ class Theory:
         ]
 
     def _question(
-        self, name: str, inputs: list[str], time_limit: float | None, under: str | None = None, **options: object
-    ) -> _Reply:
-        """Ask a question from the table in `prolog/pdr/api/questions.pl`."""
+        self, name: str, inputs: list[Any], time_limit: float | None, under: str | None = None, **options: object
+    ) -> Reply:
+        """Ask a question from the table in `prolog/pdr/api/questions.pl`. Evidence is its last input."""
+        if inputs and not isinstance(inputs[-1], str):
+            from pdr_lp.tables.given import ask_row
+
+            def ask(evidence: str) -> Reply:
+                return self._question(name, [*inputs[:-1], evidence], None, under, **options)
+
+            with budget.limit(time_limit):
+                return ask_row(self, inputs[0] if inputs[1:] else None, inputs[-1], under, ask)
         options = {"under": "default" if under is None else _text(under, "semantics"), "notes": "all", **options}
         with budget.limit(time_limit):
-            return _Reply(*_prolog.request("question", name, self._handle, inputs, options, module="api/python"))
+            return Reply(*_prolog.request("question", name, self._handle, inputs, options, module="api/python"))
 
     def _answer(
-        self, name: str, query: str, given: str | None, under: str | None, time_limit: float | None, **options: object
+        self, name: str, query: str, given: Given, under: str | None, time_limit: float | None, **options: object
     ) -> Answer:
         reply = self._question(name, [_text(query, "query"), _evidence(given)], time_limit, under, **options)
         return reply.answer(reply.value)
 
     def _claim(
-        self, name: str, belief: str, given: str | None, under: str | None, time_limit: float | None, **options: object
+        self, name: str, belief: str, given: Given, under: str | None, time_limit: float | None, **options: object
     ) -> Verdict:
         """For the methods that return no notes, where a misspelt name must not pass for "not entailed"."""
         answer = self._answer(name, belief, given, under, time_limit, notes="unknown", **options)
@@ -271,7 +282,13 @@ def _text(value: object, what: str) -> str:
     return value
 
 
-def _evidence(given: str | None) -> str:
+def _listed(names: _Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _evidence(given: Given) -> Given:
+    if hasattr(given, "keys"):  # also a row of a DataFrame, which is no Mapping
+        return given
     return "true" if given is None else _text(given, "evidence").strip() or "true"
 
 

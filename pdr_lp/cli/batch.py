@@ -6,58 +6,40 @@ import codecs
 import csv
 import gzip
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from os.path import isfile
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, TextIO, cast
 
 import click
 
 from pdr_lp import InputError, Theory
 from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
-from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
 from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
-from pdr_lp.tables.columns import Layout, listed
+from pdr_lp.frontend.summary import counted
+from pdr_lp.tables.cases import BadRow, CaseReader
 from pdr_lp.tables.csv_files import CsvTable, Record, defused
-from pdr_lp.tables.questions import Questions
+from pdr_lp.tables.outcomes import Tally
+from pdr_lp.tables.questions import Options, Questions
 from pdr_lp.tables.stream import MAX_JOBS, open_executor, outcomes
 from pdr_lp.text import is_gzipped, open_text, was_guessed
 
-_MOST_GUESSES = 50
 _ELSEWHERE = "give -o another file"
 
 
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Once both files are named, a loose word is one more value for the --query or --observed before it."""
-        spread: list[str] = []
-        words, files, option = iter(args), 0, ""
-        for word in words:
-            if word == "--":
-                spread += [word, *words]
-            elif word.startswith("-") and word != "-":
-                option = word.partition("=")[0]
-                takes_next = word == "-o" or (word.startswith("--") and word == option)
-                spread.append(word)
-                if takes_next and (value := next(words, None)) is not None:
-                    spread.append(value)
-            else:
-                spread += [option, word] if files >= 2 and option in ("--query", "--observed") else [word]
-                files += 1
-        return super().parse_args(ctx, spread)
-
-
-@click.command("batch", cls=_Command)
+@click.command("batch", cls=options.TableCommand)
 @options.theory_file
 @click.argument("cases", type=options.FILE)
-@click.option("--query", "queries", multiple=True, required=True, metavar="QUERY...", help="What to ask of each case.")
+@click.option("--query", "queries", multiple=True, metavar="QUERY...", help="What to ask of each case.")
+@click.option("--claim", "claims", nargs=2, multiple=True, metavar="NAME BELIEF", help="Add a column of verdicts.")
 @click.option("--observed", multiple=True, metavar="COLUMN...", help="Columns that go into each query's condition.")
+@click.option("--evidence", multiple=True, metavar="COLUMN...", help="Use these, though a question is about them.")
+@click.option("--ignore", multiple=True, metavar="COLUMN...", help="Columns that are no evidence, and pass through.")
 @options.under()
 @click.option("-o", "--output", type=options.FILE, metavar="OUT.csv", help="Write here, not to standard output.")
 @click.option("--prefix", default="", metavar="TEXT", help="Put this before the name of each added column.")
@@ -70,103 +52,104 @@ class _Command(click.Command):
 def command(
     file: str,
     cases: str,
-    queries: tuple[str, ...],
-    observed: tuple[str, ...],
-    under: str | None,
+    claims: tuple[tuple[str, str], ...],
     output: str | None,
-    prefix: str,
     jobs: int,
     scheduler: str | None,
-    time_limit: float | None,
     loading: LoadOptions,
+    **others: Any,
 ) -> None:
-    """Answer the same queries for each row of the CSV table CASES.
+    """Answer the same queries and claims for each row of the CSV table CASES.
 
-    A column that names a proposition or variable of FILE is evidence. A cell is yes, no, a state, a probability, a
-    percentage, an interval, or empty for unknown. The table comes back with QUERY_lower, QUERY_upper and note added.
+    A column that names a proposition or variable of FILE is evidence, except for a question about it. A cell is yes,
+    no, a state, a number, a range, a probability, or empty for unknown. The table comes back with QUERY_lower and
+    QUERY_upper for each query, a verdict for each claim, and a note.
     """
-    if scheduler is not None and jobs > 1:
-        raise click.UsageError("--jobs and --scheduler exclude each other")
     cases = "/dev/stdin" if cases == "-" else cases
     output = None if output in ("-", "/dev/stdout") else output
-    if _is_same(output, file):
-        raise click.UsageError("-o names the theory, which would be lost")
+    for is_wrong, cause in (
+        (not (others["queries"] or claims), "give at least one --query or --claim"),
+        (len(dict(claims)) < len(claims), "two claims have the same name"),
+        (scheduler is not None and jobs > 1, "--jobs and --scheduler exclude each other"),
+        (_is_same(output, file), "-o names the theory, which would be lost"),
+    ):
+        if is_wrong:
+            raise click.UsageError(cause)
     with ExitStack() as stack:
         executor = stack.enter_context(open_executor(jobs, scheduler))
         with status_line():
-            questions = Questions(Theory.load(file, **loading), queries, under, time_limit, rounded=True)
+            questions = Questions(Theory.load(file, **loading), Options(claims=dict(claims), rounded=True, **others))
             executor.send(questions)
             semantics = questions.semantics
         text = stack.enter_context(open_text(cases, encoding=loading["encoding"]))
         lines = _line_count(text) if _shows_progress(output) else None
-        table, added = CsvTable(text, cases, questions.vocabulary), questions.added_columns(prefix)
-        layout = _layout(table, cases, questions, observed, added)
+        table, tally = CsvTable(text, cases, questions.vocabulary), Tally("line")
+        reader = _reader(table, questions)
         in_place = _is_same(output, cases)
-        if in_place and table.titles:
-            raise InputError("the text above the header would be lost", cases, 1, hint=_ELSEWHERE)
-        if in_place and was_guessed(text, loading["encoding"]):
-            cause = "a wrong guess at the encoding would destroy this file, so it is not replaced"
-            raise InputError(cause, cases, hint=f"{_ELSEWHERE}, or name the encoding with --encoding")
-        if in_place:
-            _unchanged(Record(table.line, table.header), cases)
-        stack.enter_context(orderly_interrupts(terminable=True))
-        binary = stack.enter_context(nullcontext(sys.stdout.buffer) if output is None else atomically(output))
-        if output is not None and is_gzipped(output):
-            binary = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, binary)))
-        advance = stack.enter_context(_progress_bar(lines))
-        writer = csv.writer(codecs.getwriter("utf-8")(binary, "replace"), lineterminator="\n")
-        writer.writerow(defused([*table.header, *added]))
-        counts = Counter({"answered": 0})
-        records = (_unchanged(record, cases) for record in table) if in_place else table
-        rows = ((record, record.fault or layout.case(record.cells)) for record in records)
-        for record, (bounds, note, status) in outcomes(rows, questions, executor):
-            writer.writerow([*defused(record.cells), *bounds, *defused([note])])
-            counts["answered with a note" if note and status == "answered" else status] += 1
-            advance(record.line)
-            check_interrupt()
-        binary.flush()
-    if table.joined_rows:
-        cause = "one quoted cell spans lines that each look like a whole row, and they got no answer"
-        echo(f"note: {cases}: {cause}: {listed(table.joined_rows)}; look for stray quotes there", err=True)
-    echo(_summary(counts, semantics, table.empty_rows), err=True)
+        records = _unchanged(table, was_guessed(text, loading["encoding"])) if in_place else table
+        rows = ((each, BadRow(each.fault) if each.fault else reader.case(each.cells)) for each in records)
+        with orderly_interrupts(terminable=True), _writer(output) as write, _progress_bar(lines) as advance:
+            write(defused([*table.header, *questions.added_columns]))
+            for record, outcome in outcomes(rows, questions, executor):
+                write([*defused(record.cells), *outcome.values, *defused([outcome.note])])
+                tally.add(outcome, record.line)
+                advance(record.line)
+                check_interrupt()
+            if in_place and (failure := tally.failure()):
+                raise failure
+    _say([*table.late_notes(), *tally.notes()])
+    echo(_summary(tally, semantics, table.empty_rows), err=True)
+    if failure := tally.failure():
+        raise failure
 
 
-def _layout(table: CsvTable, name: str, questions: Questions, observed: tuple[str, ...], added: list[str]) -> Layout:
-    subjects = questions.vocabulary.observed(observed)
+def _reader(table: CsvTable, questions: Questions) -> CaseReader:
     try:
-        layout = Layout(table.header, questions.vocabulary, subjects, added)
+        reader = questions.reader(table.header, table.marks)
     except InputError as error:
-        raise InputError(error.cause, name, table.line, hint=error.hint) from None
-    for column, subject in zip(observed, subjects, strict=True):
-        if subject not in layout.columns:
-            raise InputError(f"the table has no column {column!r} to observe", name, table.line)
-    if table.titles:
-        echo(f"note: the header is on line {table.line}; the text above it is left out", err=True)
-    if layout.passed:
-        names = ", ".join(_passed(name, questions, layout) for name in layout.passed)
-        echo(f"note: passed through, as the theory does not name them: {names}", err=True)
-    return layout
+        raise InputError(error.cause, table.name, table.line, hint=error.hint) from None
+    titles = [f"the header is on line {table.line}; the text above it is left out"] if table.titles else []
+    _say([*titles, *reader.layout.passed_note(), *reader.notes])
+    return reader
 
 
-def _passed(column: str, questions: Questions, layout: Layout) -> str:
-    shown = escaped(column) if column.strip() else repr(column)
-    near = questions.vocabulary.nearest(column) if len(layout.passed) <= _MOST_GUESSES else None
-    return shown if near is None or near in layout.columns else f"{shown} (did you mean {near.name}?)"
+def _say(notes: Iterable[str]) -> None:
+    for note in notes:
+        echo(f"note: {note}", err=True)
 
 
 def _is_same(output: str | None, source: str) -> bool:
     return output is not None and all(map(isfile, (output, source))) and Path(output).samefile(source)
 
 
-def _unchanged(record: Record, name: str) -> Record:
-    """The only copy of a row must come back as it was."""
-    if record.fault:
-        raise InputError(f"the file is not replaced, as a row would change: {record.fault}", name, hint=_ELSEWHERE)
-    for cell, safe in zip(record.cells, defused(record.cells), strict=True):
-        if cell != safe:
-            cause = f"the file is not replaced, as {cell[:40]!r} would gain an apostrophe against running as a formula"
-            raise InputError(cause, name, record.line, hint=_ELSEWHERE)
-    return record
+def _unchanged(table: CsvTable, is_guessed: bool) -> Iterator[Record]:
+    """The rows of a table that is about to replace its only copy, each of which must come back as it was."""
+    if table.titles:
+        raise InputError("the text above the header would be lost", table.name, 1, hint=_ELSEWHERE)
+    if is_guessed:
+        cause = "a wrong guess at the encoding would destroy this file, so it is not replaced"
+        raise InputError(cause, table.name, hint=f"{_ELSEWHERE}, or name the encoding with --encoding")
+
+    def checked(record: Record) -> Record:
+        if record.fault:
+            cause = f"the file is not replaced, as a row would change: {record.fault}"
+            raise InputError(cause, table.name, hint=_ELSEWHERE)
+        for cell, safe in zip(record.cells, defused(record.cells), strict=True):
+            if cell != safe:
+                cause = f"the file is not replaced, as {cell[:40]!r} would gain an apostrophe, lest it run as a formula"
+                raise InputError(cause, table.name, record.line, hint=_ELSEWHERE)
+        return record
+
+    checked(Record(table.line, table.header))
+    return map(checked, table)
+
+
+@contextmanager
+def _writer(output: str | None) -> Iterator[Callable[[Iterable[object]], object]]:
+    with nullcontext(sys.stdout.buffer) if output is None else atomically(output) as binary:
+        with gzip.GzipFile("", "wb", 6, binary) if output and is_gzipped(output) else nullcontext(binary) as target:
+            yield csv.writer(codecs.getwriter("utf-8")(cast(BinaryIO, target), "replace"), lineterminator="\n").writerow
+        binary.flush()
 
 
 def _shows_progress(output: str | None) -> bool:
@@ -193,8 +176,7 @@ def _progress_bar(lines: int | None) -> Iterator[Callable[[int], None]]:
         yield lambda line: bar.update(task, completed=line)
 
 
-def _summary(counts: Counter[str], semantics: str, empty_rows: int) -> str:
-    total = counts.total()
-    parts = ", ".join(f"{counts[status]:,} {status}" for status in sorted(counts) if counts[status] or not total)
+def _summary(tally: Tally, semantics: str, empty_rows: int) -> str:
+    parts = ", ".join(f"{count:,} {status}" for status, count in sorted(tally.statuses.items())) or "0 answered"
     skipped = f"; {empty_rows:,} empty left out" if empty_rows else ""
-    return f"{total:,} row{'s' * (total != 1)} under {semantics}: {parts}{skipped}"
+    return f"{counted(tally.statuses.total(), 'row')} under {semantics}: {parts}{skipped}"

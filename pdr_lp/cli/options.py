@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
+from itertools import islice
 from typing import Any
 
 import click
@@ -23,6 +24,27 @@ time_limit = click.option(
     metavar="SECONDS",
     help="Give up, with status 3, where loading and the first answer, or a later answer, take longer.",
 )
+
+
+class TableCommand(click.Command):
+    """Once both files are named, a loose word is one more value for the option before it, if that takes `MANY...`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = {name: each for each in self.params if isinstance(each, click.Option) for name in each.opts}
+        spread: list[str] = []
+        words, files, repeated = iter(args), 0, list[str]()
+        for word in words:
+            if word == "--":
+                spread += [word, *words]
+            elif word.startswith("-") and word != "-":
+                name, equals, _ = word.partition("=")
+                option = known.get(name)
+                repeated = [name] if option and (option.metavar or "").endswith("...") else []
+                spread += [word, *islice(words, option.nargs - len(equals) if option and not option.is_flag else 0)]
+            else:
+                spread += [*repeated, word] if files >= 2 else [word]
+                files += 1
+        return super().parse_args(ctx, spread)
 
 
 def loading(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,6 +1,11 @@
 """One theory applied to a table of cases.
 
-A row comes from `csv_files` or from Python's `mappings`. `columns` and `cells` turn it into a case, which is numbers
-only. `stream` puts the `questions` to the cases that it has not seen lately, in this process, in other `processes` or
-on a `cluster`, and puts the outcomes back in order.
+| Step | Modules |
+|---|---|
+| Rows of text | `csv_files`, `frames`, `mappings` |
+| What a header names | `columns` matches it, `units` included, with the `subjects` in a theory's `vocabulary` |
+| What a cell says | `cells` and `ranges` |
+| A row as numbers only | `cases`, or for one mapping `given` |
+| Its `outcomes` | `questions`, with the `hull` over ranges, and one pass through plain `networks` |
+| Many rows | `stream` keeps them in order, and solves them here, in other `processes` or on a `cluster` |
 """

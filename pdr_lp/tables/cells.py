@@ -17,7 +17,7 @@ _NO = "no n false f off negative neg absent ✗ ✘ nein falsch nee onwaar non f
 TRUTHS = dict.fromkeys(_YES.split(), YES) | dict.fromkeys(_NO.split(), NO)
 UNKNOWN = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "unknown"})
 
-_LONGEST = 400
+LONGEST = 400
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?"
 _SIGNED = re.compile(rf"[-+]?{_NUMBER}")
 _AMOUNT = rf"\+?({_NUMBER})(?: ?/ ?(0*[1-9]\d*))? ?(%?)"
@@ -58,7 +58,7 @@ def loose(text: str) -> str:
 def number(text: str) -> Fraction | None:
     """The value of a plain decimal, with a point or a comma."""
     text = plain(text)
-    return _decimal(text) if len(text) <= _LONGEST and _SIGNED.fullmatch(text) else None
+    return _decimal(text) if len(text) <= LONGEST and _SIGNED.fullmatch(text) else None
 
 
 def bounds(cell: str) -> Bounds | None:
@@ -66,7 +66,7 @@ def bounds(cell: str) -> Bounds | None:
     text = plain(cell)
     if text in UNKNOWN:
         return None
-    found = TRUTHS.get(text) or (len(text) <= _LONGEST and _numeric(text))
+    found = TRUTHS.get(text) or (len(text) <= LONGEST and _numeric(text))
     if not found:
         raise CellError("is not yes, no, a probability, a percentage or an interval such as [0.2, 0.4]")
     lower, upper = found

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 
 from pdr_lp import _prolog
 from pdr_lp.errors import InputError, PdrError
-from pdr_lp.tables.columns import Case
+from pdr_lp.tables.cases import Case
 from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import Executor, Solved
 

@@ -1,174 +1,98 @@
-"""Which proposition or variable a column names, and from that, the case that a row describes."""
+"""A header, matched with a theory: which column is about what, and how its cells are read."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
-from fractions import Fraction
+from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
 
 from pdr_lp.errors import InputError
-from pdr_lp.tables import cells
-from pdr_lp.tables.cells import CellError
+from pdr_lp.escapes import escaped
+from pdr_lp.tables import cells, units
+from pdr_lp.tables.names import Names
+from pdr_lp.tables.ranges import Marks
+from pdr_lp.tables.subjects import Notation, NumericVariable, Reading, Subject
+from pdr_lp.tables.vocabulary import Vocabulary, heading
 
-T = TypeVar("T")
-Uncertain = tuple[int, Fraction, Fraction]
-_REMEMBERED_CELLS = 128
-_LISTED = 8
-
-
-class Case(NamedTuple):
-    """Propositions are numbered from 1, and a negative number denies one."""
-
-    certain: tuple[int, ...]
-    uncertain: tuple[Uncertain, ...]
-    observed: tuple[int, ...]
+_REMEMBERED_CELLS = 1024
+_MOST_GUESSES = 50
 
 
-class _Names(Generic[T]):
-    """Finds things by their exact name, and failing that by ever looser spellings of it."""
+class Column:
+    """`read` gives what a cell says, or raises CellError. One call serves for all equal cells."""
 
-    def __init__(self, named: Sequence[tuple[str, T]], *spellings: Callable[[str], object]) -> None:
-        self._indexes = [(spelling, defaultdict[object, list[T]](list)) for spelling in (cells.exact, *spellings)]
-        for spelling, index in self._indexes:
-            for name, thing in named:
-                if (key := spelling(name)) not in (None, ""):
-                    index[key].append(thing)
+    def __init__(self, position: int, header: str, subject: Subject, marks: Marks) -> None:
+        self.position = position
+        self.name = header.strip()
+        self.subject = subject
+        # The brackets of `dose(morning)` are part of the name.
+        has_unit = isinstance(subject, NumericVariable) and heading(header) != heading(subject.name)
+        self.notation = Notation(marks, units.split_header(self.name)[1] if has_unit else None)
+        self.read = lru_cache(_REMEMBERED_CELLS)(self._read)
 
-    def find(self, name: str) -> list[T]:
-        return next((found for spelling, index in self._indexes if (found := index.get(spelling(name)))), [])
+    def _read(self, cell: str) -> Reading:
+        subject = self.subject
+        return subject.read(cell, self.notation) if isinstance(subject, NumericVariable) else subject.read(cell)
 
-    def nearest(self, name: str) -> T | None:
-        """The thing whose loosest spelling is most like that of `name`, if any is."""
-        spelling, index = self._indexes[-1]
-        near = get_close_matches(str(spelling(name))[:100], [key for key in index if isinstance(key, str)], 1, 0.8)
-        return index[near[0]][0] if near else None
-
-
-def _heading(column: str) -> str:
-    return cells.loose(column).rstrip("?:")
-
-
-class Proposition:
-    def __init__(self, name: str, number: int) -> None:
-        self.name = name
-        self.number = number
-
-    def read(self, cell: str) -> int | Uncertain | None:
-        bounds = cells.bounds(cell)
-        if bounds in (cells.YES, cells.NO):
-            return self.number if bounds == cells.YES else -self.number
-        return bounds and (self.number, *bounds)
-
-
-class Variable:
-    def __init__(self, name: str, states: Sequence[tuple[str, Proposition]]) -> None:
-        self.name = name
-        self.states = states
-        self._states = _Names(states, cells.plain, cells.loose, cells.number)
-        # A variable whose states are true and false, as networks write them, is a proposition in all but name.
-        truths = {cells.TRUTHS.get(cells.plain(state)): proposition for state, proposition in states}
-        self._truths = truths if len(states) == 2 and truths.keys() == {cells.YES, cells.NO} else {}
-
-    def read(self, cell: str) -> int | Uncertain | None:
-        found = self._states.find(cell)
-        if len(found) > 1:
-            raise CellError(f"could mean {' or '.join(state.name for state in found)}")
-        if found:
-            return found[0].number
-        if cells.plain(cell) in cells.UNKNOWN:
+    def assumed_unit(self) -> str | None:
+        """A note if only one of the theory and the header gives a unit. Two that differ raise InputError."""
+        if not isinstance(self.subject, NumericVariable):
             return None
-        if not self._truths:
-            raise CellError(f"is none of the states {listed(state for state, _ in self.states)}")
-        said = self._truths[cells.YES].read(cell)
-        return self._truths[cells.NO].number if isinstance(said, int) and said < 0 else said
-
-
-Subject = Proposition | Variable
-
-
-class Vocabulary:
-    """What a column may name. Each entry is (proposition, variable, state), and the last two may be None."""
-
-    def __init__(self, entries: Iterable[Sequence[Any]]) -> None:
-        self.subjects: list[Subject] = []
-        variables = defaultdict(list)
-        for number, (name, variable, state) in enumerate(entries, 1):
-            self.subjects.append(proposition := Proposition(name, number))
-            if variable is not None and state is not None:
-                variables[variable].append((state, proposition))
-        self.subjects[:0] = [Variable(name, states) for name, states in variables.items()]
-        names = _Names([(each.name, each) for each in self.subjects], cells.plain, _heading)
-        self.find, self.nearest = names.find, names.nearest
-
-    def subject(self, column: str) -> Subject | None:
-        found = self.find(column)
-        if len(found) > 1:
-            choices = " or ".join(subject.name for subject in found)
-            raise InputError(f"the column {column!r} could mean {choices}", hint="spell it as the theory does")
-        return found[0] if found else None
-
-    def observed(self, columns: Iterable[str]) -> list[Subject]:
-        subjects = []
-        for column in columns:
-            if (subject := self.subject(column)) is None:
-                raise InputError(f"the observed column {column!r} names nothing in the theory", hint=self.sample())
-            subjects.append(subject)
-        return subjects
-
-    def sample(self) -> str:
-        return f"the theory has {listed(subject.name for subject in self.subjects) or 'no propositions'}"
+        name, declared, written = self.subject.name, self.subject.unit, self.notation.unit
+        if declared and written and not units.is_same(declared, written, self.name):
+            hint = "units are not converted: convert the column, or if they are one unit, spell it the same way"
+            raise InputError(f"the column {self.name!r} is in {written}, but {name} is in {declared}", hint=hint)
+        if declared and not written:
+            return f"the column {self.name!r} has no unit, so it is assumed to be in {declared}, as {name} is"
+        if written and not declared:
+            return f"{name} has no unit, so the theory's thresholds are assumed to be in {written}, as {self.name!r} is"
+        return None
 
 
 class Layout:
-    """A header, matched with a theory. `passed` lists the columns that the theory does not know."""
+    """The `columns` to read. Those that are named in `ignore` are left out, and `unmatched` has the names of none.
+
+    `passed` has each column that the theory does not know, with what may have been meant.
+    """
 
     def __init__(
-        self, header: Sequence[str], vocabulary: Vocabulary, observed: Sequence[Subject], added: Sequence[str]
+        self,
+        header: Sequence[str],
+        vocabulary: Vocabulary,
+        ignore: Collection[str] = (),
+        marks: Marks = Marks(),  # noqa: B008
     ) -> None:
-        self.columns: dict[Subject, str] = {}
-        self.passed: list[str] = []
-        self._readers = []
-        for position, column in enumerate(header):
-            if column in added:
-                hint = "rename it, or give the added columns a prefix"
-                raise InputError(f"the table already has a column {column!r}, which the answers need", hint=hint)
-            subject = vocabulary.subject(column)
-            if subject is None:
-                self.passed.append(column)
-            elif subject in self.columns:
-                cause = f"the columns {self.columns[subject]!r} and {column!r} both name {subject.name}"
-                raise InputError(cause, hint="remove or rename one of them")
-            else:
-                self.columns[subject] = column
-                self._readers.append(
-                    (position, column, subject in observed, lru_cache(_REMEMBERED_CELLS)(subject.read))
-                )
-
-    def case(self, row: Sequence[str]) -> Case | str:
-        """The case that `row` describes, or all that is wrong with it."""
-        certain: list[int] = []
-        uncertain: list[Uncertain] = []
-        observed: list[int] = []
-        faults = []
-        for position, column, is_observed, read in self._readers:
-            if not (cell := row[position]):
+        ignored = {name: _positions(name, header, vocabulary) for name in ignore}
+        self.unmatched = [name for name, positions in ignored.items() if not positions]
+        self.columns: dict[Subject, Column] = {}
+        unknown = []
+        for position, name in enumerate(header):
+            if any(position in positions for positions in ignored.values()):
                 continue
-            try:
-                said = read(cell)
-                if isinstance(said, int):
-                    (observed if is_observed else certain).append(said)
-                elif said and is_observed:
-                    raise CellError("is uncertain, and an observation must be certain")
-                elif said:
-                    uncertain.append(said)
-            except CellError as error:
-                faults.append(f"{column.strip()}: {cell[:40] + '...' * (len(cell) > 40)!r} {error}")
-        return "; ".join(faults) or Case(tuple(sorted(certain)), tuple(sorted(uncertain)), tuple(sorted(observed)))
+            if (subject := vocabulary.subject(name)) is None:
+                unknown.append(name)
+            elif subject in self.columns:
+                cause = f"the columns {self.columns[subject].name!r} and {name.strip()!r} both name {subject.name}"
+                raise InputError(cause, hint="rename one of them, or leave it out with --ignore (ignore= in Python)")
+            else:
+                self.columns[subject] = Column(position, name, subject, marks)
+        guesses = [vocabulary.nearest(name) if len(unknown) <= _MOST_GUESSES else None for name in unknown]
+        self.passed = [
+            (name, None if near in self.columns else near) for name, near in zip(unknown, guesses, strict=True)
+        ]
+
+    def passed_note(self, only_near: bool = False) -> list[str]:
+        """A note, if there is cause for one, on the columns that the theory does not know."""
+        names = [
+            (escaped(name) if cells.plain(name) else repr(name)) + (f" (did you mean {near.name}?)" if near else "")
+            for name, near in self.passed
+            if near or not only_near
+        ]
+        return [f"passed through, as the theory does not name them: {', '.join(names)}"] if names else []
 
 
-def listed(names: Iterable[str]) -> str:
-    every = list(names)
-    return ", ".join(every[:_LISTED]) + (f" and {len(every) - _LISTED} more" if len(every) > _LISTED else "")
+def _positions(name: str, header: Sequence[str], vocabulary: Vocabulary) -> list[int]:
+    """The columns with this header, or else those about what it names."""
+    if found := Names([(column, position) for position, column in enumerate(header)], heading).find(name):
+        return found
+    subjects = vocabulary.find(name)
+    return [position for position, column in enumerate(header) if subjects and vocabulary.find(column) == subjects]

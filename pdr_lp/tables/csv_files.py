@@ -11,8 +11,11 @@ from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
 from pdr_lp.errors import InputError, LimitExceeded
-from pdr_lp.tables.cells import UNKNOWN, CellError, plain
-from pdr_lp.tables.columns import Subject, Vocabulary, listed
+from pdr_lp.tables.cells import UNKNOWN, plain
+from pdr_lp.tables.names import listed
+from pdr_lp.tables.ranges import marks_of
+from pdr_lp.tables.subjects import NumericVariable, Subject, can_read
+from pdr_lp.tables.vocabulary import Vocabulary
 
 MAX_LINE = 4_000_000
 HEADER_LINES = 100
@@ -52,16 +55,18 @@ class CsvTable:
             raise _no_header(name, top, vocabulary)
         # People who type a table put a space after each separator, and before an opening quote.
         spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:] if cell)
-        self.line = header.line
+        self.name, self.line = name, header.line
         self.titles = [line.strip(f" \n{separator}") for line in top[: self.line - 1] if line.strip(f" \n{separator}")]
         self.empty_rows = 0
-        self.joined_rows: list[str] = []
+        self._joined: list[str] = []
         self._separator = separator
         first, *sample = (record.cells for record in _records(top[self.line - 1 :], separator, spaced))
         self.header = first[: max(map(_width, [first, *(cells[: len(first)] for cells in sample)]))]
         # Some programs end every row, but not the header, with a separator.
         self._widest = max(len(first), min((len(cells) for cells in sample if _width(cells)), default=0))
         self._subjects = [(n, found[0]) for n, cell in enumerate(first) if (found := vocabulary.find(cell))]
+        numeric = [place for place, subject in self._subjects if isinstance(subject, NumericVariable)]
+        self.marks = marks_of((cells[place] for cells in sample for place in numeric if place < len(cells)), separator)
         self._all_evidence = known == len(self.header)
         self._records = islice(_records(chain(top[self.line - 1 :], lines), separator, spaced, self.line), 1, None)
 
@@ -69,7 +74,7 @@ class CsvTable:
         width = len(self.header)
         for line, cells, fault, lines in self._records:
             if lines and self._look_like_rows(lines):
-                self.joined_rows.append(span := f"{line}-{line + len(lines) - 1}")
+                self._joined.append(span := f"{line}-{line + len(lines) - 1}")
                 fault = f"quotes join lines {span} into one row, though each looks like a whole row"
             filled = _width(cells)
             # Where every column is evidence, a row of empty cells is a case of which nothing is known.
@@ -80,6 +85,11 @@ class CsvTable:
                 fault = fault or f"the row has {len(cells)} cell{'s' * (len(cells) > 1)} and the header has {width}"
                 fault += f"; the extra ones are {cells[width:]!r}" * (filled > width)
             yield Record(line, cells[:width] + [""] * (width - len(cells)), fault and f"line {line}: {fault}")
+
+    def late_notes(self) -> list[str]:
+        """What reading the rows has shown."""
+        cause = "one quoted cell spans lines that each look like a whole row, and they got no answer"
+        return [f"{self.name}: {cause}: {listed(self._joined)}; look for stray quotes there"] if self._joined else []
 
     def _look_like_rows(self, lines: Sequence[str]) -> bool:
         """Two stray quotes, such as inch marks, make one well-formed cell of all that is between them."""
@@ -154,7 +164,7 @@ def _header(records: Iterable[Record], vocabulary: Vocabulary) -> tuple[int, int
     most, best = 0, Record(0, [])
     widest, above, stands_out, doubtful = 0, 0, False, False
     for record in records:
-        if any(_is_readable(subjects[place], cell) for place, cell in enumerate(record.cells) if place in subjects):
+        if any(can_read(subjects[place], [cell]) for place, cell in enumerate(record.cells) if place in subjects):
             return 0 if doubtful else len(subjects), most, best
         filled = [(place, cell) for place, cell in enumerate(record.cells) if cell.strip()]
         if len(filled) > most or len(filled) == most == 1:
@@ -168,15 +178,8 @@ def _header(records: Iterable[Record], vocabulary: Vocabulary) -> tuple[int, int
     return len(subjects) if stands_out else 0, most, best
 
 
-def _is_readable(subject: Subject, cell: str) -> bool:
-    try:
-        return subject.read(cell) is not None
-    except CellError:
-        return False
-
-
 def _fits(subject: Subject, cell: str) -> bool:
-    return plain(cell) in UNKNOWN or _is_readable(subject, cell)
+    return plain(cell) in UNKNOWN or can_read(subject, [cell])
 
 
 def _no_header(name: str, top: Sequence[str], vocabulary: Vocabulary) -> InputError:

@@ -2,54 +2,93 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from pdr_lp.errors import InputError
+from pdr_lp.tables.cases import BadRow, Case, CaseReader
 from pdr_lp.tables.cells import cell_text
-from pdr_lp.tables.columns import Case, Layout
-from pdr_lp.tables.questions import Questions
-from pdr_lp.tables.stream import open_executor, outcomes
+from pdr_lp.tables.outcomes import Outcome, Tally
+from pdr_lp.tables.questions import Options, Questions
+from pdr_lp.tables.stream import Executor, open_executor, outcomes
+from pdr_lp.theory import Theory
 
-_REMEMBERED_LAYOUTS = 64
+T = TypeVar("T")
+_REMEMBERED_HEADERS = 64
 
 
-def answered(
-    rows: Iterable[Mapping[Any, Any]],
-    questions: Questions,
-    observed: Sequence[str],
-    prefix: str,
-    jobs: int,
-    scheduler: str | None,
-) -> Iterator[dict[Any, Any]]:
-    """Checks the questions at once. Rows are read, and workers started, only when answers are asked for."""
+def batch(theory: Theory, rows: Any, options: Options, jobs: int, scheduler: str | None) -> Any:
+    """Checks the questions at once. Mappings are read, and workers started, only when answers are asked for."""
+    questions = Questions(theory, options)
     _ = questions.semantics
-    added, subjects = questions.added_columns(prefix), questions.vocabulary.observed(observed)
-    unopened = open_executor(jobs, scheduler)
+    executor = open_executor(jobs, scheduler)
+    if not hasattr(type(rows), "columns"):
+        return _answered(rows, questions, executor)
+    from pdr_lp.tables.frames import Frame
 
-    @lru_cache(_REMEMBERED_LAYOUTS)
-    def layout_of(keys: tuple[Hashable, ...]) -> Layout:
-        return Layout([cell_text(key) for key in keys], questions.vocabulary, subjects, added)
+    frame = Frame(rows)
+    reader = _reader(frame.header, questions, set(), is_whole=True)
+    if not reader.layout.columns:
+        raise InputError("no column names a proposition or variable of the theory", hint=questions.vocabulary.sample())
+    cases = ((None, reader.case(row)) for row in frame.rows([column.position for column in reader.columns]))
+    found = [(*outcome.values, outcome.note) for _, outcome in _tallied(cases, questions, executor)]
+    return frame.with_columns(
+        questions.added_columns,
+        [None] * len(questions.added_sides) if options.rounded else questions.added_sides,
+        found,
+    )
 
-    def cases() -> Iterator[tuple[tuple[dict[Any, Any], str], Case | str]]:
+
+def _answered(
+    rows: Iterable[Mapping[Any, Any]], questions: Questions, executor: AbstractContextManager[Executor]
+) -> Iterator[dict[Any, Any]]:
+    said: set[str] = set()
+
+    @lru_cache(_REMEMBERED_HEADERS)
+    def reader_of(keys: tuple[Hashable, ...]) -> CaseReader:
+        return _reader([cell_text(key) for key in keys], questions, said, is_whole=False)
+
+    def cases() -> Iterator[tuple[tuple[dict[Any, Any], str], Case | BadRow]]:
         for number, row in enumerate(rows, 1):
             if not isinstance(row, Mapping):
                 raise InputError(f"row {number} must be a mapping from columns to cells, not {type(row).__name__}")
             # Rows are read ahead, and the caller may be filling one mapping again and again.
             copy = dict(row)
-            layout = layout_of(tuple(copy))
-            remark = "no column of this row names anything in the theory" if copy and not layout.columns else ""
+            reader = reader_of(tuple(copy))
+            remark = "no column of this row names anything in the theory" if copy and not reader.layout.columns else ""
             if None in copy:  # where csv.DictReader puts them
-                yield (copy, ""), "the row has more cells than the header"
+                yield (copy, ""), BadRow("the row has more cells than the header")
             else:
-                yield (copy, remark), layout.case([cell_text(value) for value in copy.values()])
+                yield (copy, remark), reader.case([cell_text(value) for value in copy.values()])
 
-    def results() -> Iterator[dict[Any, Any]]:
-        with unopened as executor:
-            executor.send(questions)
-            for (row, remark), outcome in outcomes(cases(), questions, executor):
-                row.update(zip(added, (*outcome.bounds, "; ".join(filter(None, (remark, outcome.note)))), strict=True))
-                yield row
+    for (row, remark), (values, note, *_) in _tallied(cases(), questions, executor):
+        row.update(zip(questions.added_columns, (*values, "; ".join(filter(None, (remark, note)))), strict=True))
+        yield row
 
-    return results()
+
+def _reader(header: Sequence[str], questions: Questions, said: set[str], is_whole: bool) -> CaseReader:
+    reader = questions.reader(header, is_whole=is_whole)
+    _warn(note for note in (*reader.layout.passed_note(only_near=True), *reader.notes) if note not in said)
+    said.update(reader.layout.passed_note(only_near=True), reader.notes)
+    return reader
+
+
+def _tallied(
+    cases: Iterable[tuple[T, Case | BadRow]], questions: Questions, executor: AbstractContextManager[Executor]
+) -> Iterator[tuple[T, Outcome]]:
+    tally = Tally("row")
+    with executor as running:
+        running.send(questions)
+        for number, (row, outcome) in enumerate(outcomes(cases, questions, running), 1):
+            tally.add(outcome, number)
+            yield row, outcome
+    _warn([*tally.notes(), *([str(failure)] if (failure := tally.failure()) else [])])
+
+
+def _warn(notes: Iterable[str]) -> None:
+    """What the command says on standard error."""
+    for note in notes:
+        warnings.warn(note, stacklevel=4)

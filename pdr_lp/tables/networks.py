@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from pdr_lp import budget
-from pdr_lp.bayes import Answer, Network, posteriors
+from pdr_lp.bayes import Network, posteriors
 from pdr_lp.bayes.cases import MISSING
-from pdr_lp.bayes.formulas import Formula
 from pdr_lp.errors import InputError, LimitExceeded
-from pdr_lp.tables.columns import Case
+from pdr_lp.tables.cases import Case
+from pdr_lp.tables.hull import Fields
+from pdr_lp.tables.vocabulary import request
+from pdr_lp.theory import Theory
 
 
 class NetworkPass:
-    def __init__(self, network: Network, questions: Sequence[tuple[Formula, Formula]]) -> None:
+    def __init__(self, theory: Theory, network: Network, question: Any) -> None:
         self._network = network
-        self._questions = questions
+        self._query, self._condition = request("table_wire", theory, question)
         self._states: dict[int, tuple[int, int]] = {}
         number = 0
         for index, variable in enumerate(network.variables):
@@ -27,31 +30,37 @@ class NetworkPass:
                 if network.sizes[index] == 2:
                     self._states[-number] = index, 1 - state
 
-    def answers(self, cases: Sequence[Case], time_limit: float | None) -> dict[int, tuple[Answer, ...]]:
-        """An answer to each question, by the position of the case. The cases left out must go the ordinary way."""
-        blank, rows = [MISSING] * len(self._network.sizes), {}
-        for position, case in enumerate(cases):
-            row, literals = blank.copy(), case.certain + case.observed
-            for literal in literals:
-                if found := self._states.get(literal):
-                    row[found[0]] = found[1]
-            # Fewer states than literals: one rules out a state among many, or two are about one variable.
-            if not case.uncertain and len(row) - row.count(MISSING) == len(literals):
-                rows[position] = row
+    def answers(self, cases: Sequence[Case], time_limit: float | None) -> list[Fields | None]:
+        """The cases that get None must go the ordinary way."""
+        found: list[Fields | None] = [None] * len(cases)
+        rows = {position: row for position, case in enumerate(cases) if (row := self._row(case))}
         if not rows:
-            return {}
+            return found
         table = np.array([*rows.values()])
         columns = np.flatnonzero((table != MISSING).any(axis=0)).tolist()
         try:
             with budget.limit(time_limit):
-                answers = [
-                    posteriors(self._network, psi, columns, table[:, columns], phi) for psi, phi in self._questions
-                ]
+                answers = posteriors(self._network, self._query, columns, table[:, columns], self._condition)
         except (InputError, LimitExceeded):  # the ordinary way finds the rows to blame
-            return {}
-        # Observations count as evidence here, which gives the same numbers but another reason for having none.
-        return {
-            position: each
-            for position, each in zip(rows, zip(*answers, strict=True), strict=True)
-            if not (cases[position].observed and any(isinstance(answer, str) for answer in each))
-        }
+            return found
+        for position, answer in zip(rows, answers, strict=True):
+            if not isinstance(answer, str):
+                found[position] = {"lower": answer[0], "upper": answer[1]}
+            # Observations count as evidence here, which gives the same numbers but another reason for having none.
+            elif not cases[position].observed:
+                found[position] = {"empty": answer}
+        return found
+
+    def _row(self, case: Case) -> list[int] | None:
+        row, literals = [MISSING] * len(self._network.sizes), case.certain + case.observed
+        for literal in literals:
+            if found := self._states.get(literal):
+                row[found[0]] = found[1]
+        # Fewer states than literals: one rules out a state among many, or two are about one variable.
+        is_plain = not (case.uncertain or case.ranges) and len(row) - row.count(MISSING) == len(literals)
+        return row if is_plain else None
+
+
+def network_pass(theory: Theory, question: Any) -> NetworkPass | None:
+    network = theory._numeric()
+    return None if network is None else NetworkPass(theory, network, question)

@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.queues import Queue
 
 from pdr_lp.errors import PdrError
-from pdr_lp.tables.columns import Case
+from pdr_lp.tables.cases import Case
 from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import Executor, Solved
 from pdr_lp.theory import Theory

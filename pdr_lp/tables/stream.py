@@ -11,8 +11,9 @@ from typing import Generic, TypeVar
 
 from pdr_lp.budget import POLL_SECONDS, check_interrupt
 from pdr_lp.errors import InputError
-from pdr_lp.tables.columns import Case
-from pdr_lp.tables.questions import Outcome, Questions
+from pdr_lp.tables.cases import BadRow, Case
+from pdr_lp.tables.outcomes import Outcome
+from pdr_lp.tables.questions import Questions
 
 T = TypeVar("T")
 Solved = tuple[list[Outcome], float]
@@ -73,9 +74,9 @@ class _Chunk(Generic[T]):
 
 
 def outcomes(
-    rows: Iterable[tuple[T, Case | str]], questions: Questions, executor: Executor
+    rows: Iterable[tuple[T, Case | BadRow]], questions: Questions, executor: Executor
 ) -> Iterator[tuple[T, Outcome]]:
-    """Pair each row with the outcome of its case. In place of a case, a row may have the reason why it is bad."""
+    """Pair each row with the outcome of its case."""
     source = iter(rows)
     recent: OrderedDict[Case, list[Outcome]] = OrderedDict()
     waiting: deque[_Chunk[T]] = deque()
@@ -84,7 +85,7 @@ def outcomes(
     def next_chunk() -> _Chunk[T]:
         chunk: _Chunk[T] = _Chunk()
         for row, case in source:
-            if isinstance(case, str):
+            if isinstance(case, BadRow):
                 slot = [questions.refusal(case)]
             elif case in recent:
                 slot = recent[case]

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdr_lp import ImpossibleEvidence, InputError, LimitExceeded, Node, Theory, bayes, budget
+from pdr_lp import ImpossibleEvidence, InputError, LimitExceeded, Node, Theory, budget
 from pdr_lp.formats import converted_text
 from tests.places import EXAMPLES, NETWORKS
 from tests.reference import Reference
@@ -282,10 +282,9 @@ def test_zero_agrees_with_the_reference_and_holds_the_posterior(name):
 
 
 def test_a_query_compiles_for_many_cases_at_once():
-    query, condition, text = arm()._wire_query("(moves;not(battery))|liftable")
-    assert text == r"(moves ; \+ battery) | liftable"
-    answers = bayes.posteriors(arm()._numeric(), query, [0], [[0], [1]], condition)
-    assert [lower for lower, _ in answers] == pytest.approx([0.9, 1])
+    query = r"(moves ; \+ battery) | liftable"
+    rows = arm().batch([{"battery": True}, {"battery": False}], query, evidence="battery")
+    assert [row[f"{query}_lower"] for row in rows] == pytest.approx([0.9, 1])
 
 
 def test_a_formula_too_deep_for_python_is_refused():

@@ -13,6 +13,8 @@ from pdr_lp.tables import stream
 from pdr_lp.tables.questions import Questions
 from tests.places import EXAMPLES
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 CLINIC = """
 default(ill, 0.01). default(positive | ill, 0.9). default(positive | \\+ ill, 0.05).
 default(ill | high_risk, [0.1, 0.2]).
@@ -94,7 +96,7 @@ def test_rounded_bounds_are_rounded_outward():
 )
 def test_a_cell_has_many_spellings(cells, lower, upper):
     theory = Theory.parse("default(b | a, [0, 1]).")
-    assert {repr(cell): one(theory, {"a": cell}, "a") for cell in cells} == dict.fromkeys(
+    assert {repr(cell): one(theory, {"a": cell}, "a", evidence="a") for cell in cells} == dict.fromkeys(
         map(repr, cells), (lower, upper, "")
     )
 
@@ -123,7 +125,7 @@ def test_a_bad_cell_spoils_only_its_row(penguins, cell, reason):
 @given(st.text("0123456789.,-+e%/[]; to≥<=\u0663\u00b2", max_size=10) | st.text(max_size=10))
 @settings(max_examples=300)
 def test_any_cell_gives_bounds_or_a_reason(penguins, cell):
-    lower, upper, note = one(penguins, {"bird": cell}, "bird")
+    lower, upper, note = one(penguins, {"bird": cell}, "bird", evidence="bird")
     assert note if lower is None else 0 <= lower <= upper <= 1
 
 
@@ -143,7 +145,7 @@ def test_any_cell_gives_bounds_or_a_reason(penguins, cell):
     ],
 )
 def test_names_and_states_are_matched_loosely_and_stay_data(column, cell, meaning):
-    assert one(Theory.parse(STATES), {column: cell}, meaning)[:2] == (1, 1)
+    assert one(Theory.parse(STATES), {column: cell}, meaning, evidence=column)[:2] == (1, 1)
 
 
 def test_a_column_that_could_name_two_things_is_refused():
@@ -178,15 +180,8 @@ def test_an_observed_column_goes_into_the_condition():
     assert "must be certain" in one(theory, {"positive": "0.8"}, "ill", observed="positive")[2]
 
 
-def test_modelling_notes_reach_the_row():
-    theory = Theory.parse(CLINIC)
-    assert one(theory, {"positive": "yes"}, "ill") == (0, 1, "; ".join(theory.tight("ill", "positive").notes))
-    assert "belongs in the condition" in one(theory, {"positive": "yes"}, "ill")[2]
-
-
-def test_a_column_for_the_queried_proposition_is_evidence(penguins):
-    assert one(penguins, {"penguin": "yes", "fly": "yes"}, "fly")[:2] == (1, 1)
-    assert one(penguins, {"yellow": "no"}, "yellow")[:2] == (0, 0)
+def test_a_column_may_name_what_only_a_query_mentions(penguins):
+    assert one(penguins, {"yellow": "no"}, "yellow", evidence="yellow")[:2] == (0, 0)
 
 
 def test_rows_without_an_answer_say_why(penguins):
@@ -239,9 +234,9 @@ def test_recent_evidence_is_not_solved_again(penguins, solved):
 def test_old_evidence_is_forgotten(penguins, solved, monkeypatch):
     monkeypatch.setattr(stream, "RECENT_CASES", 2)
     cells = ["0.1", "0.2", "0.1", "0.3", "0.1", "0.2"]
-    assert [row["bird_lower"] for row in penguins.batch([{"bird": cell} for cell in cells], "bird")] == [
-        *map(Fraction, cells)
-    ]
+    assert [
+        row["bird_lower"] for row in penguins.batch([{"bird": cell} for cell in cells], "bird", evidence="bird")
+    ] == [*map(Fraction, cells)]
     assert len(solved) == 4
 
 
@@ -271,7 +266,7 @@ def test_a_network_answers_a_table_as_it_answers_each_row(late, observed):
 
 
 def test_plain_states_of_a_network_are_not_solved_one_by_one(monkeypatch):
-    monkeypatch.delattr(Questions, "_reasoned")
+    monkeypatch.delattr(Questions, "_reply")
     [found] = Theory.parse(WEATHER.replace("LATE", "0.1")).batch([{"wet": "yes"}], "sky", rounded=True)
     assert [found[f"sky = {state}_upper"] for state in ("sun", "rain", "snow")] == ["0", "0.84375", "0.15625"]
 

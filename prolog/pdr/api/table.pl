@@ -1,108 +1,152 @@
 :- module(pdr_table,
-          [ table_terms/3,              % +Theory, +Texts, -Reply
-            table_answer/8,             % +Theory, +Question, +Certain, +Uncertain, +Observed, +Under, +Limit, -Reply
-            wire_query/3                % +Theory, +Text, -Reply
+          [ table_vocabulary/2,         % +Theory, -Reply
+            table_question/4,           % +Theory, +Kind, +Text, -Reply
+            table_formula/3,            % +Theory, +Text, -Handle
+            table_wire/3,               % +Theory, +Checked, -Wire
+            table_answer/7              % +Theory, +Question, +Certain, +Uncertain, +Observed, +Under, -Reply
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
-:- use_module('../base/bridge').
+:- use_module(library(terms), [mapargs/3]).
+:- use_module('../language/comparisons').
 :- use_module('../language/conjuncts').
 :- use_module('../language/declarations').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../reasons/answer').
+:- use_module('../reasons/note_kinds').
 :- use_module('../theory/theory').
 :- use_module(python).
 :- autoload('../network/wire', [wire_formula/3]).
 
 /** <module> What a table of cases asks of the reasoner
 
-Python holds each question and proposition as an opaque handle, and a case comes
-back as handles and numbers. So nothing from a table is ever read as Prolog.
+Python holds each question and formula as an opaque handle, and a case comes back
+as handles and numbers. It writes a formula from the theory's own names and from
+numbers, so the text of a cell is never read as Prolog.
 */
 
-%!  table_terms(+Theory, +Texts, -Reply) is det.
+%!  table_vocabulary(+Theory, -Reply) is det.
 %
-%   Reply has [Handle, Label, Text] for each question, and [Handle, Name, Variable, State] for each
-%   proposition: first the theory's, in order, then those that only the questions have.
+%   Reply has an entry for each proposition, `[Name, Text, Type, Range, Unit]` for each
+%   numeric variable, and `[Text, Spelling]` for each alias. A Name has no quotes.
 
-table_terms(Theory, Texts, [Replies, Entries]) :-
-    maplist(questions(Theory), Texts, Lists),
-    append(Lists, Repeated),
-    list_to_set(Repeated, Labelled),
-    pairs_keys(Labelled, Questions),
-    theory_propositions(Theory, Known),
-    theory_formulas(Theory, Questions, _, Unknown),
-    pairs_keys(Unknown, Extra),
-    append(Known, Extra, Propositions),
+table_vocabulary(Theory, [Entries, Numeric, Aliases]) :-
+    theory_propositions(Theory, Propositions),
     maplist(entry, Propositions, Entries),
-    findall([prolog(Question), Label, Text], ( member(Question-Label, Labelled), question_text(Question, Text) ),
-            Replies).
+    theory_declarations(Theory, Declarations),
+    findall(Variable, numeric_variable(Declarations, Variable), Unsorted),
+    sort(Unsorted, Numeric),
+    theory_aliases(Theory, Pairs),
+    findall([Text, Spelling], ( member(Target-Spelling, Pairs), term_text(Target, Text) ), Aliases).
 
-%!  table_answer(+Theory, +Question, +Certain, +Uncertain, +Observed, +Under, +Limit, -Reply) is det.
+numeric_variable(Declarations, [Plain, Text, Type, Range, Unit]) :-
+    declared_numeric(Declarations, Name, Type, Options),
+    plain_text(Name, Plain),
+    term_text(Name, Text),
+    ( memberchk(range(Low, High), Options) -> Range = [Low, High] ; Range = [] ),
+    ( memberchk(unit(Unit), Options) -> true ; Unit = @(none) ).
 
-table_answer(Theory, Asked, Certain, Uncertain, Observed, Under, Limit, [Fields, Texts]) :-
+%   The fields of `Entry` in `pdr_lp/tables/vocabulary.py`.
+
+entry(Proposition, [Plain, Text, VariableText, VariablePlain|Details]) :-
+    proposition_variable(Proposition, Variable),
+    plain_text(Variable, VariablePlain),
+    term_text(Variable, VariableText),
+    term_text(Proposition, Text),
+    (   Proposition = (_ = Value)
+    ->  plain_text(Value, State),
+        atomics_to_string([VariablePlain, " = ", State], Plain),
+        Details = [State, @(none), @(none)]
+    ;   comparison(Proposition, _, Operator, Threshold)
+    ->  Plain = Text,
+        Details = [@(none), Operator, Threshold]
+    ;   Plain = VariablePlain,
+        Details = [@(none), @(none), @(none)]
+    ).
+
+%!  table_question(+Theory, +Kind, +Text, -Reply) is det.
+%
+%   Reply has the question's handle, the variables in its heads, and an entry for each of its propositions.
+
+table_question(Theory, Kind, Text, [prolog(Question), About, Entries]) :-
+    read_input(Theory, Kind, Text, Question),
+    findall(Name,
+            (   head(Question, Head),
+                mentions(Head, Proposition),
+                proposition_variable(Proposition, Variable),
+                term_text(Variable, Name)
+            ),
+            About),
+    findall(Entry, ( mentions(Question, Proposition), entry(Proposition, Entry) ), Entries).
+
+head(Checked, Head) :-
+    (   ( Checked = conditional(Psi, _) ; Checked = prob(Psi, _, _, _) )
+    ->  Head = Psi
+    ;   part(Checked, Part),
+        head(Part, Head)
+    ).
+
+mentions(Checked, Proposition) :-
+    (   Checked = atom(Found)
+    ->  Proposition = Found
+    ;   part(Checked, Part),
+        mentions(Part, Proposition)
+    ).
+
+part(Checked, Part) :-
+    compound(Checked),
+    arg(_, Checked, Part).
+
+%!  table_formula(+Theory, +Text, -Handle) is det.
+
+table_formula(Theory, Text, prolog(Formula)) :-
+    read_input(Theory, conditional, Text, conditional(Formula, _)).
+
+%!  table_wire(+Theory, +Checked, -Wire) is det.
+%
+%   Wire is a question or formula as `pdr_lp.bayes` takes it. What the network lacks is refused.
+
+table_wire(Theory, Checked, Wire) :-
+    placed(at(query, 1), wire_formula(Theory, Checked, Wire)).
+
+%!  table_answer(+Theory, +Question, +Certain, +Uncertain, +Observed, +Under, -Reply) is det.
+%
+%   Reply has the fields of an answer, and `[FewWords, Text]` for each note.
+
+table_answer(Theory, Asked, Certain, Uncertain, Observed, Under, [Fields, Remarks]) :-
     evidence(Certain, Uncertain, Evidence),
     observing(Observed, Asked, Question),
-    ( number(Limit) -> Seconds = Limit ; Seconds = none ),
-    within_time(Seconds,
-                answer(Theory, Question, Evidence, _{under: Under, want: answer, notes: all}, answer(Result, Notes, _))),
+    answer(Theory, Question, Evidence, _{under: Under, want: answer, notes: all}, answer(Result, Notes, _)),
     python_value(Theory, Result, Fields),
-    maplist(arg(2), Notes, Texts).
+    maplist(remark, Notes, Remarks).
 
-%!  wire_query(+Theory, +Text, -Reply) is det.
-%
-%   Reply is a conditional on a network: its query and condition as `pdr_lp.bayes` takes them, and its text.
-
-wire_query(Theory, Text, [Query, Condition, Echo]) :-
-    read_input(Theory, conditional, Text, Question),
-    placed(at(query, 1), wire_formula(Theory, Question, [Query, Condition])),
-    question_text(Question, Echo).
-
-%   The name of a variable asks for each of its states.
-
-questions(Theory, Text, Questions) :-
-    theory_declarations(Theory, Declarations),
-    declared_names(Declarations, variable, Names),
-    member(Name, Names),
-    ( plain_text(Name, Written) ; term_text(Name, Written) ),
-    atom_string(Text, Written),
-    !,
-    declared_variable(Declarations, Name, Values),
-    findall(conditional(atom(Name = Value), true)-Label,
-            ( member(Value, Values), entry(Name = Value, [_, Label|_]) ),
-            Questions).
-questions(Theory, Text, [Question-Label]) :-
-    read_input(Theory, conditional, Text, Question),
-    atom_string(Text, Label).
-
-entry(Name = Value, [prolog(Name = Value), Text, Variable, State]) :-
-    !,
-    maplist(plain_text, [Name, Value], [Variable, State]),
-    atomics_to_string([Variable, " = ", State], Text).
-entry(Proposition, [prolog(Proposition), Text, @(none), @(none)]) :-
-    plain_text(Proposition, Text).
+remark(Note, [Words, Text]) :-
+    Note = note(_, Text),
+    note_words(Note, Words).
 
 evidence(Certain, Uncertain, Evidence) :-
-    maplist(literal, Certain, Literals),
     maplist(constraint, Uncertain, Constraints),
-    (   Literals == []
+    (   Certain == []
     ->  Beliefs = Constraints
-    ;   checked_conjunction(Literals, Formula),
+    ;   checked_conjunction(Certain, Formula),
         Beliefs = [prob(Formula, true, 1, 1)|Constraints]
     ),
     checked_conjunction(Beliefs, Evidence).
 
+constraint([Formula, Lower, Upper], prob(Formula, true, Lower, Upper)).
+
+%   What is observed joins the condition of a query, and of each constraint in a claim.
+
 observing([], Question, Question) :- !.
 observing(Observed, conditional(Psi, Phi), conditional(Psi, Condition)) :-
-    maplist(literal, Observed, Literals),
-    checked_conjunction([Phi|Literals], Condition).
-
-literal(Proposition - @(Truth), Literal) :-
-    (   Truth == true
-    ->  Literal = atom(Proposition)
-    ;   Literal = not(atom(Proposition))
+    !,
+    checked_conjunction([Phi|Observed], Condition).
+observing(Observed, prob(Psi, Phi, Lower, Upper), prob(Psi, Condition, Lower, Upper)) :-
+    !,
+    checked_conjunction([Phi|Observed], Condition).
+observing(Observed, Belief, Observing) :-
+    (   compound(Belief)
+    ->  mapargs(observing(Observed), Belief, Observing)
+    ;   Observing = Belief
     ).
-
-constraint(-(Proposition, Lower, Upper), prob(atom(Proposition), true, Lower, Upper)).

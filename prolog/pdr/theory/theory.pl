@@ -11,6 +11,7 @@
             theory_size/3,              % +Theory, -AtomCount, -FactCount
             theory_facts/2,             % +Theory, -Facts
             theory_queries/2,           % +Theory, -Facts
+            theory_aliases/2,           % +Theory, -Pairs
             theory_fact/3,              % +Theory, ?Id, -Fact
             theory_item/3,              % +Theory, +Id, -Item
             theory_constraint/3,        % +Theory, +Id, -Constraint
@@ -174,6 +175,8 @@ add_facts(Store, Kind, Facts, AtomCount, DeferredCount) :-
     FactCount is Count + DeferredCount,
     include(subsumes_term(fact(query(_, _, _), _)), Facts, Queries),
     store(Store, queries, Queries),
+    findall(Target-Spelling, member(fact(alias(Target, Spelling), _), Facts), Aliases),
+    store(Store, aliases, Aliases),
     findall(fact(Body, Place), ( member(fact(Body, Place), Facts), unfitted(Body) ), Unfitted),
     store(Store, unfitted, Unfitted),
     store(Store, size, size(AtomCount, FactCount)),
@@ -224,6 +227,13 @@ theory_facts(Theory, Facts) :-
 
 theory_queries(theory(Store), Facts) :-
     stored(Store, queries, Facts).
+
+%!  theory_aliases(+Theory, -Pairs:list(pair)) is det.
+%
+%   Pairs has Target-Spelling for each alias.
+
+theory_aliases(theory(Store), Pairs) :-
+    stored(Store, aliases, Pairs).
 
 %!  theory_fact(+Theory, +Id, -Fact) is det.
 %!  theory_fact(+Theory, -Id, -Fact) is nondet.
