@@ -29,11 +29,6 @@ class _Budget(threading.local):
 _budget = _Budget()
 
 
-def set_limit(seconds: float | None) -> None:
-    """Give this thread `seconds` from now, or as long as it takes."""
-    _budget.deadline = math.inf if seconds is None else time.monotonic() + seconds
-
-
 def push_limit(seconds: float) -> None:
     """Give this thread at most `seconds` from now, until `pop_limit`."""
     _budget.outer += (_budget.deadline,)

@@ -7,21 +7,32 @@ import pytest
 
 from pdr_lp import Theory, _prolog
 from pdr_lp.solver.logic.circuit import FALSE
-from pdr_lp.solver.lp import generation, highs, junction, methods, sampling
+from pdr_lp.solver.lp import cliques, generation, highs, junction, methods, nested, pricing, sampling
 
 NO_TREE = (junction, "solve_on_tree", lambda program, costs: None)
 NO_HIGHS = (highs, "_optimum", lambda *arguments, **options: None)
 PRICED = (methods, "FEW_ATOMS", 0)
 FLOATS = (methods, "FEW_ROWS", 0)
+LARGE = (methods, "MANY_ROWS", 2)
+
+
+def _with_ladders(circuit, watched, hard, ladders):
+    return cliques.Formulas(circuit, watched, hard, True)
+
 
 # The method that must then answer, and the settings that send programs to it.
 PYTHON = {
     "as it is": ("junction tree", []),
     "junction tree": ("junction tree", [PRICED, FLOATS]),
-    "junction tree of cut formulas": ("junction tree", [FLOATS, (junction, "_WIDEST_FORMULA", 2)]),
+    "junction tree of cut formulas": ("junction tree", [FLOATS, (cliques, "_WIDEST_FORMULA", 2)]),
+    "junction tree with shared conditions": ("junction tree", [FLOATS, (junction, "_FEW_SHARE", 0)]),
+    "junction tree with ladders": ("junction tree", [FLOATS, (junction, "Formulas", _with_ladders)]),
+    "leaves removed": ("junction tree", [PRICED, (methods, "LONG_ROWS", 0)]),
+    "column generation by elimination": ("column generation", [PRICED, NO_TREE, (pricing, "_PATIENCE", 0)]),
+    "column generation from levels": ("column generation", [PRICED, NO_TREE, LARGE, (nested, "_NEAR", 1)]),
     "column generation": ("column generation", [PRICED, FLOATS, NO_TREE]),
     "column generation among all worlds": ("column generation", [FLOATS, NO_TREE]),
-    "sampling": ("sampling", [PRICED, NO_TREE, (methods, "MANY_ROWS", 2)]),
+    "sampling": ("sampling", [PRICED, NO_TREE, LARGE, (nested, "_NEAR", -1)]),
     "repair": ("simplex", [PRICED, NO_HIGHS]),
 }
 # A predicate that gives a size, and a body that gives a small one.
@@ -32,7 +43,7 @@ PROLOG = {
 
 
 @contextmanager
-def _wrapped(head, body):
+def wrapped(head, body):
     run = _prolog.janus().query_once
     assert run(f"wrap_predicate({head}, test, _, ({body}))")["truth"]
     try:
@@ -62,10 +73,10 @@ def forced(method):
             patch.setattr(*setting)
         for watch in [
             ("junction tree", junction, "solve_on_tree", lambda _, costs: costs != [FALSE]),
-            ("column generation", generation, "solve_by_generation", lambda program: program.cost != FALSE),
+            ("column generation", generation, "solve_by_generation", lambda program, _: program.cost != FALSE),
             ("sampling", sampling.Sampler, "solve", lambda _, program, __: program.cost != FALSE),
             ("simplex", methods, "solve_exactly", lambda program: program.cost != FALSE),
         ]:
             _watch(patch, answered, *watch)
-        with _wrapped(*PROLOG[method]) if method in PROLOG else nullcontext():
+        with wrapped(*PROLOG[method]) if method in PROLOG else nullcontext():
             yield answered

@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp.solver.logic.circuit import FALSE, TRUE, Circuit, Formula
+from pdr_lp.solver.logic.propagation import Propagator
 from pdr_lp.solver.logic.rows import SOME_MASS, Row, one_world
 from pdr_lp.solver.logic.sat import Sat
+from pdr_lp.solver.logic.thresholds import Thresholds
 
 if TYPE_CHECKING:
     from pdr_lp.solver.lp.methods import Programs
@@ -32,6 +34,7 @@ class Constraints:
         self._atoms: dict[int, int] = {}
         self._required: list[int] = []
         self._rows: dict[int, list[Row]] = {TRUE: []}
+        self._propagator, self._thresholds = Propagator(self.circuit), Thresholds(self.circuit, self.sat)
 
     def add(self, wire: Sequence[Any], switch: int = TRUE) -> None:
         hard, rows = constraint = self._compile(*wire)
@@ -60,25 +63,29 @@ class Constraints:
         rows = self.rows(switches)
         if self.sat.conflict([*switches, *one_world(rows)]) is None:
             return None
+        worlds = []
         for row in [row for row in rows if row.open] or [SOME_MASS]:
             if (core := self.sat.conflict([*switches, row.yes])) is not None:
-                return [switch for switch in switches if switch in core or switch == rows.get(row)]
-            self._programs.suggest(self.sat.model())
-        found = self._programs.conflict([*rows], self._hard(switches), self._required)
-        if found is None:
+                return _among(switches, {*core, rows.get(row, TRUE)})
+            worlds.append(self.sat.model())
+        if self._clashes(switches):
+            return _among(switches, {*(self.sat.conflict(switches) or ())})
+        self._programs.suggest(worlds)
+        used = self._programs.conflict([*rows], self._hard(switches), self._required)
+        if used is None:
             return None
-        used, needed = {rows[row] for row in found[0]}, found[1]
-        return [switch for switch in switches if switch in used or self.optional[switch].hard in needed]
+        owners = {Row.certain(self.optional[switch].hard): switch for switch in switches} | rows
+        return _among(switches, {owners.get(row, TRUE) for row in used})
 
     def bounds(self, switches: Sequence[int], psi: Formula, phi: Formula) -> list[Fraction]:
         """The infimum and the supremum of Pr(psi | phi). Some model must give phi a positive probability."""
         rows = [row._replace(open=False) for row in self.rows(switches) if row.loss]
-        yes, no = self._outcomes(psi, phi)
+        yes, no, given = self._outcomes(psi, phi)
         least = {
             a: bound for a, b in ((yes, no), (no, yes)) if (bound := self._evident(switches, rows, a, b)) is not None
         }
         if costs := [outcome for outcome in (yes, no) if outcome not in least]:
-            rows.append(Row.possible(self.circuit.literal(phi, self._atom)))
+            rows.append(Row.possible(given))
             least.update(zip(costs, self._programs.least(rows, self._hard(switches), costs), strict=True))
         return [least[yes], 1 - least[no]]
 
@@ -86,6 +93,13 @@ class Constraints:
         """A model with few worlds: the probability and the true atoms of each. There must be one."""
         worlds = self._programs.model([*self.rows(switches)], self._hard(switches))
         return [(mass, [number for number, atom in self._atoms.items() if atom in world]) for mass, world in worlds]
+
+    def _clashes(self, switches: Sequence[int]) -> bool:
+        """Whether propagation finds a conflict. The SAT solver then knows it, and others like it."""
+        rows = [(row, switch) for switch in (TRUE, *switches) for row in self._rows.get(switch, ())]
+        hard = [(literal, TRUE) for literal in self._required]
+        hard += [(literal, switch) for switch in switches if (literal := self.optional[switch].hard) != TRUE]
+        return self._thresholds.teach(self._propagator.derive(rows, hard))
 
     def _evident(self, switches: Sequence[int], rows: Sequence[Row], yes: int, no: int) -> Fraction | None:
         """The infimum of Pr(yes | yes or no), if it takes no linear program."""
@@ -95,14 +109,14 @@ class Constraints:
             return Fraction(1)
         if all({row.yes, row.no} == {yes, no} for row in rows):  # an intersection of intervals
             return max([row.bound for row in rows if row.yes == yes], default=Fraction(0))
-        self._programs.suggest(self.sat.model())
+        self._programs.suggest([self.sat.model()])
         return None
 
     @cached_property
     def _programs(self) -> Programs:
         from pdr_lp.solver.lp.methods import Programs
 
-        return Programs(self.circuit, self._atoms.values())
+        return Programs(self.circuit, self._atoms.values(), self._propagator)
 
     def _hard(self, switches: Iterable[int]) -> list[int]:
         return [*self._required, *[hard for switch in switches if (hard := self.optional[switch].hard) != TRUE]]
@@ -112,16 +126,21 @@ class Constraints:
             self._atoms[number] = self.circuit.new_input()
         return self._atoms[number]
 
-    def _outcomes(self, psi: Formula, phi: Formula) -> tuple[int, int]:
+    def _outcomes(self, psi: Formula, phi: Formula) -> tuple[int, int, int]:
         circuit = self.circuit
-        event, condition = circuit.literal(psi, self._atom), circuit.literal(phi, self._atom)
-        return circuit.all_of((condition, event)), circuit.all_of((condition, -event))
+        event, given = circuit.literal(psi, self._atom), circuit.literal(phi, self._atom)
+        return circuit.all_of((given, event)), circuit.all_of((given, -event)), given
 
     def _compile(self, psi: Formula, phi: Formula, lower: Fraction, upper: Fraction | None = None) -> Constraint:
-        yes, no = self._outcomes(psi, phi)
+        yes, no, given = self._outcomes(psi, phi)
+        low = Row(yes, no, given, lower.denominator - lower.numerator, lower.numerator, upper is None)
         if upper is None:
-            return Constraint(TRUE, (Row.at_least(yes, no, lower, open=True),))
+            return Constraint(TRUE, (low,))
         if lower == 1 or upper == 0:
             return Constraint(-no if lower == 1 else -yes, ())
-        ends = Row.at_least(yes, no, lower), Row.at_least(no, yes, 1 - upper)
-        return Constraint(TRUE, tuple(row for row in ends if row.loss and row.no != FALSE))
+        high = Row(no, yes, given, upper.numerator, upper.denominator - upper.numerator)
+        return Constraint(TRUE, tuple(row for row in (low, high) if row.loss and row.no != FALSE))
+
+
+def _among(switches: Sequence[int], core: set[int]) -> list[int]:
+    return [switch for switch in switches if switch in core]

@@ -20,6 +20,7 @@ from pdr_lp.solver.logic.sat import relaxations
 Wire = Sequence[Any]
 
 _LAST_GIVEN_NAME = 1 << 32
+_LONG_CORE = 128
 
 
 class Problem:
@@ -30,7 +31,7 @@ class Problem:
         self._circuit = self._constraints.circuit
         self._switches: dict[int, int] = {}
         self._satisfiable: deque[frozenset[int]] = deque(maxlen=16)
-        self._last_open: dict[tuple[int, int], tuple[Row, int]] = {}
+        self._open: dict[tuple[int, int], list[tuple[Row, int]]] = {}
         self._last_name = _LAST_GIVEN_NAME
         for wire in required:
             self._constraints.add(wire)
@@ -63,26 +64,33 @@ class Problem:
         return None if core is None else self._among(names, set(core))
 
     def minimal_conflict(self, names: Sequence[int], context: Sequence[int]) -> list[int] | None:
-        """As `conflict`, beside `context`, and with none to spare. Later names are kept in preference."""
+        """As `conflict`, beside `context`, and with none to spare. Later names are kept in preference.
+
+        Where each trial is a large linear program, it is enough that no sixteenth of the names can be spared.
+        """
         core = self.conflict([*names, *context])
         if core is None:
             return None
-        kept = [name for name in names if name in core]
-        for name in list(kept):
-            if name in kept:
-                rest = [other for other in kept if other != name]
-                core = self.conflict([*rest, *context])
-                if core is not None:
-                    kept = [other for other in rest if other in core]
-        return kept
+        kept = list(filter(set(core).__contains__, names))
+        while len(kept) > _LONG_CORE and self._constraints.rows(self._literals(kept)):
+            step = len(kept) // 16
+            before, kept = kept, self._spared([kept[at : at + step] for at in range(0, len(kept), step)], context)
+            if kept == before:
+                return kept
+        return self._spared([[name] for name in kept], context)
 
-    def choose(self, conditions: Sequence[Formula], scope: Sequence[int]) -> list[int] | None:
-        """A subset of `scope` that has a model and meets the conditions, or None. It tends to be large."""
+    def choose(
+        self, conditions: Sequence[Formula], scope: Sequence[int], levels: Sequence[Sequence[int]]
+    ) -> list[int] | None:
+        """A subset of `scope` that has a model and meets the conditions, or None.
+
+        No other such subset keeps more of one of `levels`, along with all that this one keeps of it and those before.
+        """
         assumptions = [self._literal(condition) for condition in conditions]
         optional = self._constraints.optional
         # Every model holds a world that is a case of an open row. Asking for it spares most refutations.
         cases = [row.yes for each in assumptions if each in optional for row in optional[each].rows if row.open]
-        chosen, _ = self._search([*assumptions, *cases[-1:]], self._literals(scope))
+        chosen, _ = self._search([*assumptions, *cases[-1:]], self._literals(scope), [*map(self._literals, levels)])
         return None if chosen is None else self._among(scope, chosen)
 
     def fewest(self, conditions: Sequence[Formula], scope: Sequence[int], names: Sequence[int]) -> int:
@@ -102,19 +110,30 @@ class Problem:
     def distribution(self, names: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         return [(printable(mass), world) for mass, world in self._constraints.distribution(self._literals(names))]
 
-    def _inherit(self, row: Row, switch: int) -> None:
-        """An interval widens by ever tighter rows. Each implies the one before, whose cores it need not find again."""
-        before = self._last_open.get((row.yes, row.no))
-        if before is not None and not before[0].is_tighter(row):
-            self._constraints.sat.add([-switch, before[1]])
-        self._last_open[row.yes, row.no] = (row, switch)
+    def _spared(self, groups: list[list[int]], context: Sequence[int]) -> list[int]:
+        """The names of a conflict, without each group that it can do without."""
+        kept = [name for group in groups for name in group]
+        for group in groups:
+            rest = [name for name in kept if name not in group]
+            if rest != kept and (core := self.conflict([*rest, *context])) is not None:
+                kept = list(filter(set(core).__contains__, rest))
+        return kept
 
-    def _search(self, assumptions: list[int], scope: list[int]) -> tuple[set[int] | None, list[int]]:
+    def _inherit(self, row: Row, switch: int) -> None:
+        """An interval widens by rows on one conditional. Each implies the looser ones, and so has their cores."""
+        earlier = self._open.setdefault((row.yes, row.no), [])
+        for other, its in earlier:
+            self._constraints.sat.add([-its, switch] if other.is_tighter(row) else [-switch, its])
+        earlier.append((row, switch))
+
+    def _search(
+        self, assumptions: list[int], scope: list[int], levels: Sequence[list[int]] = ()
+    ) -> tuple[set[int] | None, list[int]]:
         """The switches of a subset with a model; or None, and the assumptions to blame."""
         sat = self._constraints.sat
         sat.prefer(scope)
         while (blamed := sat.conflict(assumptions)) is None:
-            model = sat.model()
+            model = self._maximal(assumptions, levels)
             chosen = [switch for switch in scope if switch in model]
             if model.issuperset(one_world(self._constraints.rows(chosen))):
                 return set(chosen), []
@@ -123,6 +142,19 @@ class Problem:
                 return set(chosen), []
             sat.add([-switch for switch in core])
         return None, blamed
+
+    def _maximal(self, assumptions: list[int], levels: Sequence[list[int]]) -> set[int]:
+        """Grow the SAT solver's last model, level by level, so that only the result needs a linear program."""
+        sat, kept = self._constraints.sat, list(assumptions)
+        model = sat.model()
+        for level in levels:
+            while True:
+                kept += [switch for switch in level if switch in model]
+                level = [switch for switch in level if switch not in model]
+                if not level or (larger := sat.with_one_of(level, kept)) is None:
+                    break
+                model = larger
+        return model
 
     def _conflict(self, switches: list[int]) -> list[int] | None:
         if any(known.issuperset(switches) for known in self._satisfiable):

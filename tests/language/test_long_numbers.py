@@ -38,6 +38,13 @@ def test_the_reasons_for_a_long_answer_can_be_shown():
     assert "Fraction(" in repr(explanation)
 
 
+def test_the_reasons_for_a_long_chain_name_every_link():
+    links = [f"strict(a{i + 1} | a{i}, 0.999876543210987). strict(a{i} | a{i + 1})." for i in range(70)]
+    lower, upper = Theory.parse("\n".join(["strict(a0).", *links])).why("a70").details["bounds"]
+    assert lower["value"] == upper["value"] == Fraction("0.999876543210987") ** 70
+    assert 71 <= len(lower["forced_by"]) <= len(upper["forced_by"]) == 140
+
+
 def test_a_table_gets_a_long_answer(year):
     [row] = year.batch([{"id": 1}], "alive(365)")
     assert row["alive(365)_lower"] == SURVIVAL

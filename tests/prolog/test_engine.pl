@@ -126,7 +126,7 @@ test(blame_falls_on_the_facts_as_written, Ids == [1, 3, 4]) :-
 test(a_bound_is_exact, Bound == 1r3) :-
     animals(Theory),
     with_problem(Theory, []-[1-within(1, true, 2r3, 1), 2-within(2, true, 2r3, 1)], Problem,
-                 lowest(Problem, [1, 2], and-[1, 2], true, Bound)).
+                 bounds(Problem, [1, 2], and-[1, 2], true, Bound-_)).
 
 test(a_conflict_below_float_precision_is_found, Sorted == [1, 2]) :-
     animals(Theory),

@@ -49,7 +49,52 @@ def tangle(r):
     return [constraint(r, atoms[:cut], atoms[cut:]) for atoms in chosen for cut in [r.choice([1, 1, 1, 2])]]
 
 
-SHAPES = [tangle]
+def certain(psi, phi="true"):
+    return [psi, phi, Fraction(1), Fraction(1)]
+
+
+def tree(r):
+    edges = [r.sample([atom, r.randrange(max(1, atom - 3), atom)], 2) for atom in ATOMS[1:]]
+    rules = [
+        constraint(r, edge[:cut], edge[cut:]) for edge in edges for cut in r.choices([1, 1, 1, 2], k=r.randint(1, 2))
+    ]
+    return [*rules, *[constraint(r, [atom], []) for atom in r.sample(ATOMS, 2)]]
+
+
+def rates(r):
+    """Rules from atoms 1 to 4, and their base rates."""
+    rules = [constraint(r, [r.choice([5, 6])], r.sample(ATOMS[:5], r.choice([0, 1, 1, 2]))) for _ in range(6)]
+    return [*rules, *[constraint(r, [atom], r.choice([[], [], [6]])) for atom in r.sample(ATOMS[:4], 2)]]
+
+
+def values(r):
+    return [certain(["amo", [1, 2, 3, 4]]), certain(["or", [1, 2, 3, 4]] if r.random() < 0.5 else "true"), *rates(r)]
+
+
+def ladder(r):
+    return [certain(2, 1), certain(3, 2), certain(4, 3), *rates(r)]
+
+
+def ontology(r):
+    """Atoms 4 to 6 are only in certain constraints."""
+    definitions = [
+        certain(formula(r, r.sample(ATOMS, r.choice([1, 2]))), formula(r, r.sample(ATOMS[3:], 1))) for _ in range(5)
+    ]
+    definitions += [certain(atom, formula(r, r.sample(ATOMS[:3], r.choice([1, 2])))) for atom in ATOMS[3:]]
+    rules = [constraint(r, atoms[:1], atoms[1:]) for _ in range(6) for atoms in [r.sample(ATOMS[:3], r.choice([1, 2]))]]
+    return [certain(["and", [["or", [psi, ["amo", [phi, "true"]]]] for psi, phi, _, _ in definitions]]), *rules]
+
+
+def leaking(r):
+    """Lower bounds along the edges of a graph."""
+    edges = [r.sample(ATOMS, 2) for _ in range(10)]
+    return [
+        [1, "true", Fraction(9, 10), Fraction(1)],
+        *[[*edge, Fraction(r.randint(5, 9), 10), Fraction(1)] for edge in edges],
+    ]
+
+
+SHAPES = [tangle, tree, values, ladder, ontology, leaking]
 
 
 def check(seed):

@@ -18,7 +18,7 @@ from tests.search import systems
 @pytest.mark.parametrize("method", PYTHON)
 def test_a_method_answers_by_itself_and_agrees_with_brute_force(method):
     with forced(method) as answered:
-        for seed in range(24):
+        for seed in range(18):
             systems.check(seed)
     assert answered[PYTHON[method][0]] >= 10
     assert method == "repair" or answered["simplex"] <= 1

@@ -15,6 +15,7 @@ class Circuit:
     def __init__(self) -> None:
         self.gates: dict[int, tuple[int, ...]] = {TRUE: ()}
         self.size = TRUE
+        self.exclusive: dict[int, list[int]] = {}  # literals that say that at most one of some others is true
         self._known: dict[frozenset[int], int] = {}
 
     def new_input(self) -> int:
@@ -79,6 +80,8 @@ class Circuit:
         if connective == "iff":
             return self.any_of((self.all_of(parts), -self.any_of(parts)))
         many = self.at_least(2, parts)
+        if len(parts) > 2:
+            self.exclusive[-many] = parts
         return many if connective == "many" else -many
 
     def cone(self, literals: Iterable[int], without: Container[int] = ()) -> list[int]:
@@ -91,6 +94,18 @@ class Circuit:
                 seen.add(node)
                 stack += self.gates.get(node, ())
         return sorted(seen)
+
+    def conjuncts(self, literals: Iterable[int]) -> list[int]:
+        """The same conjunction, with each gate in it taken apart, except one that is `exclusive`."""
+        found: list[int] = []
+        stack = list(literals)
+        while stack:
+            literal = stack.pop()
+            if literal in self.gates and literal not in self.exclusive:
+                stack += self.gates[literal]
+            else:
+                found.append(literal)
+        return found
 
     def inputs(self, cone: Iterable[int]) -> list[int]:
         return [node for node in cone if node not in self.gates]

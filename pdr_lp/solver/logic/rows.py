@@ -10,22 +10,22 @@ from pdr_lp.solver.logic.circuit import FALSE, TRUE
 
 
 class Row(NamedTuple):
-    """gain * mass(yes) - loss * mass(no) is at least 0, or if the row is open, above 0."""
+    """gain * mass(yes) - loss * mass(no) is at least 0, or if the row is open, above 0. `given` is yes or no."""
 
     yes: int
     no: int
+    given: int
     gain: int
     loss: int
-    open: bool
-
-    @classmethod
-    def at_least(cls, yes: int, no: int, bound: Fraction, open: bool = False) -> Row:
-        """Pr(yes | yes or no) is at least `bound`."""
-        return cls(yes, no, bound.denominator - bound.numerator, bound.numerator, open)
+    open: bool = False
 
     @classmethod
     def possible(cls, literal: int) -> Row:
-        return cls(literal, FALSE, 1, 0, open=True)
+        return cls(literal, FALSE, literal, 1, 0, open=True)
+
+    @classmethod
+    def certain(cls, literal: int) -> Row:
+        return cls(literal, -literal, TRUE, 0, 1)
 
     @property
     def bound(self) -> Fraction:

@@ -49,6 +49,14 @@ class Sat:
             if verdict is not None:
                 return None if verdict else self._solver.get_core() or []
 
+    def with_one_of(self, literals: Sequence[int], assumptions: Sequence[int]) -> set[int] | None:
+        """A model of the assumptions with one of the literals true, if there is one."""
+        guard = self._circuit.new_input()
+        self.add([-guard, *literals])
+        model = self.model() if self.conflict([*assumptions, guard]) is None else None
+        self.add([-guard])
+        return model
+
     def model(self) -> set[int]:
         """The literals that are true after a call of `conflict` that found none."""
         return set(self._solver.get_model())

@@ -28,10 +28,10 @@ class _UnconfirmedError(Exception):
 
 
 @one_thread()
-def solve_by_generation(program: Program) -> Outcome | None:
-    """None if floating point cannot settle the program."""
+def solve_by_generation(program: Program, floor: Fraction) -> Outcome | None:
+    """`floor` is known to be at most the cost. None if floating point cannot settle the program."""
     try:
-        return _Master(program).run()
+        return _Master(program, floor).run()
     except _UnconfirmedError:
         return None
 
@@ -39,8 +39,8 @@ def solve_by_generation(program: Program) -> Outcome | None:
 class _Master:
     """The program restricted to some columns, with each row scaled to entries between -1 and 1."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, floor: Fraction) -> None:
+        self.program, self.floor = program, floor
         self.totals = [row.gain + row.loss for row in program.rows]
         self.levels = program.levels[:, np.newaxis]
         self.demand = np.array(program.demand, float)
@@ -52,7 +52,7 @@ class _Master:
         optimum, dual = self._minimise(price=0)
         if dual is not None:
             return Refutation(dual[0])
-        least = Fraction(0)
+        least = self.floor
         if program.cost != FALSE:
             optimum, dual = self._minimise(price=1)
             if dual is not None:
@@ -63,12 +63,12 @@ class _Master:
         return solution
 
     def _minimise(self, price: int) -> tuple[Optimum, tuple[list[int], int] | None]:
-        """Minimise the shortfall (price 0) or the cost (price 1). A positive optimum comes with its exact proof."""
+        """Minimise the shortfall (price 0) or the cost (price 1). One above its floor comes with its exact proof."""
         best = np.inf
         while True:
             tick(f"solving a linear program of {len(self.totals)} rows and {len(self.columns)} worlds")
             optimum = self._restricted(price)
-            if optimum.value < ZERO:
+            if optimum.value < ZERO + price * float(self.floor):
                 return optimum, None
             support = self.columns[optimum.masses > 0]
             gains = self._gains(optimum, price)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -46,6 +46,15 @@ class Pool:
     def every_world(cls, circuit: Circuit, atoms: Sequence[int]) -> Pool:
         return cls(circuit, dict(zip(atoms, truth_table(len(atoms)), strict=True)), 1 << len(atoms))
 
+    @classmethod
+    def of(cls, circuit: Circuit, worlds: Sequence[Iterable[int]]) -> Pool:
+        """Each world is given by its true atoms."""
+        values: dict[int, int] = {}
+        for position, world in enumerate(worlds):
+            for atom in world:
+                values[atom] = values.get(atom, 0) | 1 << position
+        return cls(circuit, values, len(worlds))
+
     @property
     def everywhere(self) -> int:
         return (1 << self.count) - 1
@@ -58,10 +67,6 @@ class Pool:
     def take(self, positions: Sequence[int] | NDArray[np.intp]) -> Pool:
         rows = unpack(list(self.values.values()), self.count)[:, positions]
         return Pool(self.circuit, dict(zip(self.values, map(pack, rows), strict=True)), len(positions))
-
-    def where(self, literals: Sequence[int]) -> Pool:
-        """The worlds in which all the literals are true."""
-        return self.take(np.flatnonzero(self.bits(literals).all(axis=0))) if literals else self
 
     def evaluate(self, cone: Sequence[int]) -> dict[int, int]:
         values = dict(self.values)

@@ -26,7 +26,7 @@ _HUGE = fmpq(10**5)
 
 
 def solve_sparse(rows: Sequence[Vector], wanted: Vector, costs: Vector, size: int) -> tuple[Vector, Vector] | None:
-    """Minimise costs.x where rows.x = wanted and x >= 0. Returns x and the duals, or None."""
+    """Minimise costs.x where rows.x = wanted and x >= 0, for costs >= 0. Returns x and the duals, or None."""
     columns: list[Vector] = [{} for _ in range(size)]
     for row, terms in enumerate(rows):
         for column, term in terms.items():
@@ -63,7 +63,12 @@ def solve_sparse(rows: Sequence[Vector], wanted: Vector, costs: Vector, size: in
         on_support = ({j: term for j, term in terms.items() if j in guess} for terms in rows)
         exact = _solution(enumerate(on_support), wanted, guess)
         if exact is not None and min(exact.values(), default=0) >= 0:
-            proof = _solution([(j, dict(columns[j])) for j in np.flatnonzero(free | used).tolist()], costs, dual)
+            if not any(exact.get(j) for j in costs):  # No cost is negative, so 0 needs no proof.
+                return exact, {}
+            tight = np.flatnonzero(free | used).tolist()
+            proof = _solution(
+                [(j, {i: term for i, term in columns[j].items() if i in dual}) for j in tight], costs, dual
+            )
             if proof is not None and min(_left(costs, rows, proof).values(), default=0) >= 0:
                 return exact, proof
         near, fine = near * _MAGNIFICATION, fine * _MAGNIFICATION

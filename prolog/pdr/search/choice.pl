@@ -19,9 +19,10 @@ Slice. Choice is one of
 
   - exactly(Kept): one subset.
   - meeting(Conditions, any): the subsets that meet Conditions.
-  - meeting(Conditions, unless(Rejected)): those of them for which
+  - meeting(Conditions, unless(Rejected, Levels)): those of them for which
     call(Rejected, Kept, More) fails. If it succeeds, More are further
-    conditions that Kept does not meet and every chosen subset does.
+    conditions that Kept does not meet and every chosen subset does. Only
+    subsets that are maximal in Levels, as in maximal_subset/5, are proposed.
   - widening(Quick, Make, Full): those of the choice Full, which call(Make, Full)
     gives if it is needed. The choice Quick holds some of them, and is searched first.
 */
@@ -76,9 +77,13 @@ search(Models, Wanted, Names, Found) :-
     ),
     append(Conditions0, Wanted, Conditions),
     append(Defaults, Names, Scope),
-    (   satisfiable_subset(Solver, Conditions, Scope, subset(On, Case))
+    (   Test = unless(_, Levels)
+    ->  true
+    ;   Levels = []
+    ),
+    (   maximal_subset(Solver, Conditions, Scope, Levels, subset(On, Case))
     ->  ord_subtract(On, Names, Kept),
-        (   Test = unless(Rejected),
+        (   Test = unless(Rejected, _),
             call(Rejected, Kept, More)
         ->  solver_problem(Solver, Problem),
             condition(Problem, and-More, Lesson),

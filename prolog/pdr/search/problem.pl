@@ -4,7 +4,7 @@
             condition/3,                % +Problem, +Formula, -Name
             minimal_conflict/4,         % +Problem, +Names, +Context, -Core
             conflict/3,                 % +Problem, +Names, -Core
-            choose/4,                   % +Problem, +Conditions, +Scope, -Names
+            choose/5,                   % +Problem, +Conditions, +Scope, +Levels, -Names
             fewest/5,                   % +Problem, +Conditions, +Scope, +Names, -Condition
             bounds/5,                   % +Problem, +Names, +Psi, +Phi, -Interval
             distribution/3              % +Problem, +Names, -Worlds
@@ -143,19 +143,20 @@ minimal_conflict(Problem, Names, Context, Core) :-
     python(Problem:minimal_conflict(Names, Context), Core),
     is_list(Core).
 
-%!  choose(+Problem, +Conditions, +Scope, -Names) is semidet.
+%!  choose(+Problem, +Conditions, +Scope, +Levels, -Names) is semidet.
 %
 %   Names is a sublist of Scope that has a model and meets Conditions. Scope
-%   must hold every constraint that Conditions ask for.
+%   must hold every constraint that Conditions ask for. Names is maximal in the first
+%   of the lists Levels, then in the next, and so on.
 
-choose(Problem, Conditions, Scope, Names) :-
+choose(Problem, Conditions, Scope, Levels, Names) :-
     maplist(without_pairs, Conditions, Wires),
-    python(Problem:choose(Wires, Scope), Names),
+    python(Problem:choose(Wires, Scope, Levels), Names),
     is_list(Names).
 
 %!  fewest(+Problem, +Conditions, +Scope, +Names, -Condition) is det.
 %
-%   Of the subsets that choose/4 could give, Condition is met by just those that
+%   Of the subsets that choose/5 could give, Condition is met by just those that
 %   leave out the fewest Names.
 
 fewest(Problem, Conditions, Scope, Names, Condition) :-

@@ -1,12 +1,13 @@
 :- module(pdr_solver,
-          [ with_solver/4,               % +Theory, +Parts, -Solver, :Goal
-            solver_problem/2,            % +Solver, -Problem
-            solver_groups/2,             % +Solver, -Groups
-            solver_defaults/2,           % +Solver, -Ids
+          [ with_solver/4,              % +Theory, +Parts, -Solver, :Goal
+            solver_problem/2,           % +Solver, -Problem
+            solver_groups/2,            % +Solver, -Groups
+            solver_defaults/2,          % +Solver, -Ids
             one_case/1,                 % +Solver
-            satisfiable_subset/4,             % +Solver, +Conditions, +Scope, -Subset
-            most_kept/5,             % +Solver, +Conditions, +Scope, +Ids, -Condition
-            solver_conflict/4,           % +Solver, +Effort, +Ids, -Core
+            satisfiable_subset/4,       % +Solver, +Conditions, +Scope, -Subset
+            maximal_subset/5,           % +Solver, +Conditions, +Scope, +Levels, -Subset
+            most_kept/5,                % +Solver, +Conditions, +Scope, +Ids, -Condition
+            solver_conflict/4,          % +Solver, +Effort, +Ids, -Core
             contested/3                 % +Solver, -Settled, -Contested
           ]).
 :- use_module(library(apply)).
@@ -79,13 +80,18 @@ one_case(solver(_, Given, Offered, _)) :-
     Given == Offered.
 
 %!  satisfiable_subset(+Solver, +Conditions, +Scope:ordset, -Subset) is semidet.
+%!  maximal_subset(+Solver, +Conditions, +Scope:ordset, +Levels, -Subset) is semidet.
 %
-%   Subset meets Conditions and keeps only names in Scope.
+%   Subset meets Conditions and keeps only names in Scope. Among such subsets, it is
+%   maximal in the first of the lists Levels, then in the next, and so on.
 
-satisfiable_subset(solver(Problem, Given, Offered, _), Conditions0, Scope0, subset(Kept, Case)) :-
+satisfiable_subset(Solver, Conditions, Scope, Subset) :-
+    maximal_subset(Solver, Conditions, Scope, [], Subset).
+
+maximal_subset(solver(Problem, Given, Offered, _), Conditions0, Scope0, Levels, subset(Kept, Case)) :-
     append(Given, Conditions0, Conditions),
     append(Scope0, Offered, Scope),
-    choose(Problem, Conditions, Scope, Names0),
+    choose(Problem, Conditions, Scope, Levels, Names0),
     sort(Names0, Names),
     ord_intersection(Offered, Names, Case, Kept).
 

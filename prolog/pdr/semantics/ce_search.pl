@@ -51,8 +51,9 @@ subsets_that_are(Minimal, Theory, slice(_, Focus, Others, _), Solver, Choice) :-
 :- public by_orderings/7.
 
 by_orderings(Minimal, Theory, Parts, Solver, Settled, Contested,
-             meeting(Settled, unless(pdr_ce_search:rejected(Minimal, Theory, Parts, Solver, Contests)))) :-
-    maplist(sure_contest(Theory), Contested, Contests).
+             meeting(Settled, unless(pdr_ce_search:rejected(Minimal, Theory, Parts, Solver, Contests), Levels))) :-
+    maplist(sure_contest(Theory), Contested, Contests),
+    contest_levels(Contests, Levels).
 
 sure_contest(Theory, Defaults, contest(Defaults, Order)) :-
     maplist(always_below(Theory), Defaults, Lows),

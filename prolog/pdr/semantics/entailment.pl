@@ -33,20 +33,30 @@ tight_range(Models, Range) :-
     ;   subset_range(Models, First, Range0),
         (   single_choice(Models)
         ->  Range = Range0
-        ;   foldl(widened(Models), [lower, upper], Range0, Range)
+        ;   foldl(widened(Models, 0), [lower-0, upper-1], Range0, Range)
         )
     ).
 
-widened(Models, Side, Range0, Range) :-
+%   No chosen subset goes beyond Limit. There may be a long way to it in small steps, so
+%   after the first few, every other step aims halfway there.
+
+widened(Models, Step, Side-Limit, Range0, Range) :-
     Models = models(_, slice(Probe, _, _, _), _, _),
     end(Side, Range0, Bound),
-    beyond(Side, Probe, Bound, Beyond),
+    (   Step > 1, Step mod 2 =:= 0
+    ->  Target is (Bound + Limit) rdiv 2
+    ;   Target = Bound
+    ),
+    beyond(Side, Probe, Target, Beyond),
     chosen(Models, [], Beyond, Wider),
-    (   Wider == none
-    ->  Range = Range0
-    ;   subset_range(Models, Wider, Its),
+    Next is Step + 1,
+    (   Wider \== none
+    ->  subset_range(Models, Wider, Its),
         hull(Range0, Its, Range1),
-        widened(Models, Side, Range1, Range)
+        widened(Models, Next, Side-Limit, Range1, Range)
+    ;   Target \== Bound
+    ->  widened(Models, Next, Side-Target, Range0, Range)
+    ;   Range = Range0
     ).
 
 end(lower, range(Bound-_, _), Bound).

@@ -1,6 +1,7 @@
 :- module(pdr_preference,
           [ preferable/4,               % +Solver, +Contest, +Kept, -Better
             outranked/4,                % +Solver, +Contests, +Kept, -Conditions
+            contest_levels/2,           % +Contests, -Levels
             keeps_other_than/3,         % +Defaults, +Kept, -Condition
             below_order/3               % +Defaults, +Below, -Order
           ]).
@@ -14,8 +15,7 @@
 /** <module> Preference between subsets under a priority ordering
 
 One subset is preferable to another, or beats it, if it keeps a default that the
-other gives up, and
-each default that it gives up in return is below such a default.
+other gives up, and each default that it gives up in return is below such a default.
 
 A contest is `contest(Defaults, Order)`. Order is a list of `Lows-Highs` ordsets
 whose Lows partition Defaults. Each of Lows is below each of Highs.
@@ -34,11 +34,16 @@ preferable(Solver, Contest, Kept, Better) :-
 %   With `=`, Condition is met by the subsets that beat Set. With `negation`,
 %   and the defaults that a subset gives up as Set, by the subsets that it beats.
 
-beats(contest(Defaults, Order), Set, Sign, Condition) :-
+beats(Contest, Set, Sign, Condition) :-
+    Contest = contest(Defaults, _),
     ord_subtract(Defaults, Set, Gains),
     signed(or, Sign, Gains, Gain),
+    no_worse(Set, Sign, Contest, NoWorse),
+    junction(and, [Gain, NoWorse], Condition).
+
+no_worse(Set, Sign, contest(_, Order), Condition) :-
     convlist(made_up_for(Set, Sign), Order, Trades),
-    junction(and, [Gain|Trades], Condition).
+    junction(and, Trades, Condition).
 
 made_up_for(Set, Sign, Lows-Highs, Condition) :-
     ord_intersection(Lows, Set, AtStake),
@@ -58,23 +63,35 @@ signed(Connective, Sign, Defaults, Formula) :-
 %   that the best subset found above it beats, and rule out no unbeaten subset.
 
 outranked(Solver, Contests, Kept, Conditions) :-
-    convlist(outranked_in(Solver, Kept), Contests, Conditions),
+    maplist(no_worse(Kept, =), Contests, NoWorse),
+    contest_levels(Contests, Levels),
+    ord_union(Levels, Defaults),
+    maximal_subset(Solver, NoWorse, Defaults, Levels, subset(Best, _)),
+    ord_subtract(Best, Kept, Gained),
+    convlist(outranked_in(Kept, Best, Gained), Contests, Conditions),
     Conditions \== [].
 
-outranked_in(Solver, Kept, Contest, and-[NotBeaten, NotKept]) :-
+outranked_in(Kept, Best, Gained, Contest, and-[NotBeaten, NotKept]) :-
     Contest = contest(Defaults, _),
-    preferable(Solver, Contest, Kept, Better),
-    best_from(Solver, Contest, Better, Best),
+    ord_intersect(Defaults, Gained),
     ord_subtract(Defaults, Best, GivenUp),
     beats(Contest, GivenUp, negation, Beaten),
     negation(Beaten, NotBeaten),
     keeps_other_than(Defaults, Kept, NotKept).
 
-best_from(Solver, Contest, Kept, Best) :-
-    (   preferable(Solver, Contest, Kept, Better)
-    ->  best_from(Solver, Contest, Better, Best)
-    ;   Best = Kept
-    ).
+%!  contest_levels(+Contests, -Levels:list(ordset)) is det.
+%
+%   Levels hold the defaults of Contests, each after all that are above it. So a
+%   subset that is maximal in Levels is unbeaten.
+
+contest_levels(Contests, Levels) :-
+    findall(Count-Lows,
+            ( member(contest(_, Order), Contests), member(Lows-Highs, Order), length(Highs, Count) ),
+            Pairs0),
+    keysort(Pairs0, Pairs),
+    group_pairs_by_key(Pairs, Groups),
+    pairs_values(Groups, Sets),
+    maplist(ord_union, Sets, Levels).
 
 %!  keeps_other_than(+Defaults, +Kept, -Condition) is det.
 %

@@ -30,7 +30,8 @@ w_among(Theory, Solver, Settled, Contested, Choice) :-
     (   Contested == []
     ->  Choice = exactly(Settled)
     ;   maplist(w_contest(Theory), Contested, Contests),
-        Choice = meeting(Settled, unless(pdr_preference:outranked(Solver, Contests)))
+        contest_levels(Contests, Levels),
+        Choice = meeting(Settled, unless(pdr_preference:outranked(Solver, Contests), Levels))
     ).
 
 %!  w_contest(+Theory, +Defaults, -Contest) is det.
