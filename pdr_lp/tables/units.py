@@ -7,6 +7,7 @@ import unicodedata
 from functools import lru_cache
 
 _BRACKETED = re.compile(r"(.*?\S)\s*(?:\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])[\s?:]*", re.DOTALL)
+_FULL_WIDTH = str.maketrans("\uff08\uff09\uff3b\uff3d\u3010\u3011\uff05\uff0f", "()[][]%/")
 _LONGEST_HEADER = 400
 _MICRO = re.compile("[\u00b5\u03bc\u039c]|mc(?=g)|MC(?=G)")
 _POWER = re.compile(r"(?<=[^\W\d_])\^?([\d²³])")
@@ -14,7 +15,7 @@ _POWER = re.compile(r"(?<=[^\W\d_])\^?([\d²³])")
 
 def split_header(header: str) -> tuple[str, str | None]:
     """`FIT (ug/g)` is the name `FIT` and the unit `ug/g`."""
-    found = len(header) <= _LONGEST_HEADER and _BRACKETED.fullmatch(header)
+    found = len(header) <= _LONGEST_HEADER and _BRACKETED.fullmatch(header.translate(_FULL_WIDTH))
     return (found[1], (found[2] or found[3]).strip() or None) if found else (header, None)
 
 

@@ -126,6 +126,11 @@ def test_any_numeric_cell_gives_bounds_or_a_reason(clinic, cell):
         assert lower or note
 
 
+@pytest.mark.parametrize(("cell", "lower"), [("1000", "0.4"), ("1000.00000000000000000001", "0.9"), ("1000.1", "0.9")])
+def test_a_value_is_compared_with_a_threshold_exactly(clinic, cell, lower):
+    assert one(clinic, {"income": cell}, "insured")[0] == lower
+
+
 def test_a_range_across_a_threshold_gets_the_hull_of_its_pieces(clinic):
     assert one(clinic, {"age": "50-69"}, "ill") == ("0.05", "0.05", "")
     assert one(clinic, {"age": "65+", "sex": "M"}, "ill") == ("0.05", "0.3", "a range crosses a threshold")
@@ -173,7 +178,7 @@ def test_aliases_units_and_choices_in_headers_are_understood_and_other_cells_pas
     assert "'Hb' has no unit, so it is assumed to be in g/L" in batch("Hb\n92\n", "--query", "tired").stderr
 
 
-@pytest.mark.parametrize("header", ["Hb (g/dL)", "haemoglobin [mg/L]", "HGB (g/dL)"])
+@pytest.mark.parametrize("header", ["Hb (g/dL)", "haemoglobin [mg/L]", "HGB (g/dL)", "Hb\uff08g/dL\uff09"])
 def test_another_unit_stops_the_run(batch, header):
     result = batch(f"id,{header}\n1,13.5\n", "--query", "tired")
     assert (result.stdout, result.exit_code) == ("", 1)
