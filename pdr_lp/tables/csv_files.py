@@ -24,6 +24,7 @@ HEADER_LINES = 100
 _SEPARATORS = "\t,;|"
 _FENCE = ["```"]  # ends a table that was copied from Markdown
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@\uff0d\uff0b\uff1d\uff20]")
+_ANY_FORMULA = re.compile(f";(?:{_FORMULA.pattern})")
 _AFTER_SEMICOLON = re.compile(r"(?<=;)[-+=@][^;]*")
 _HARMLESS = re.compile(r"\s*[-+](?:[$€£]? ?[.,]?\d[\d.,'\s]*(?:[eE][-+]?\d+ ?)?[%$€£]?)?\s*")
 
@@ -98,9 +99,9 @@ class CsvTable:
         return sum(all(_fits(subject, row[place]) for place, subject in self._subjects) for row in whole) > 1
 
 
-def defused(cells: Iterable[str]) -> list[str]:
+def defused(cells: Sequence[str]) -> Sequence[str]:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. A signed number stays a number."""
-    return [_defused(cell) if cell else cell for cell in cells]
+    return [*map(_defused, cells)] if _ANY_FORMULA.search(";" + ";".join(cells)) else cells
 
 
 def _defused(cell: str) -> str:
