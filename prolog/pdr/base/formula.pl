@@ -5,6 +5,7 @@
             simplified/3,               % +Formula, +Values, -Simplified
             constraint/5,               % +Psi, +Phi, +Lower, +Upper, -Constraint
             exceeds/4,                  % +Psi, +Phi, +Bound, -Constraint
+            atom_interval/4,            % +Constraint, -Atom, -Lower, -Upper
             formula_atoms/2,            % +Formula, -Atoms
             vacating/2                  % +Constraint, -Literals
           ]).
@@ -149,6 +150,20 @@ exceeds(Psi, Phi, Bound, Constraint) :-
     ;   Psi == true, Phi == true
     ->  Constraint = true
     ;   Constraint = above(Psi, Phi, Bound)
+    ).
+
+%!  atom_interval(+Constraint, -Atom, -Lower, -Upper) is semidet.
+%
+%   Constraint says no more than that the probability of Atom is between Lower and Upper.
+
+atom_interval(certain(Literal), Atom, L, U) :-
+    atom_interval(within(Literal, true, 1, 1), Atom, L, U).
+atom_interval(within(Literal, true, L0, U0), Atom, L, U) :-
+    integer(Literal),
+    Atom is abs(Literal),
+    (   Literal > 0
+    ->  L = L0, U = U0
+    ;   L is 1 - U0, U is 1 - L0
     ).
 
 %!  simplified(+Formula, +Values, -Simplified) is det.

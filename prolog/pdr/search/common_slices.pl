@@ -56,7 +56,8 @@ superclass(Theory, Busiest, Antecedent-_, Superclass) :-
     conjuncts(Antecedent, Conjuncts),
     foldl(busier(Theory, Busiest), Conjuncts, 0-none, Count-Atom),
     (   least_watchers(Least),
-        Count >= Least
+        Count >= Least,
+        \+ ( member(Value, Conjuncts), integer(Value), is_value(Theory, Value) )
     ->  Superclass = Atom
     ;   Superclass = none
     ).

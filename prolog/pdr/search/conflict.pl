@@ -12,6 +12,7 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module('../base/bridge').
+:- use_module('../base/formula').
 :- use_module('../theory/cache').
 :- use_module(parts).
 :- use_module(slice).
@@ -98,7 +99,7 @@ narrowed_by_defaults([Id-Constraint|Defaults], Keep, Range0, Range) :-
 narrowed_by(_, _, clash(Sources), clash(Sources)) :- !.
 narrowed_by(Source, false, _, clash([Source])) :- !.
 narrowed_by(Source, Constraint, range(Low0, Lower0, High0, Upper0), Range) :-
-    interval(Constraint, L, U),
+    atom_interval(Constraint, _, L, U),
     (   L > High0
     ->  Range = clash([Upper0, Source])
     ;   U < Low0
@@ -106,15 +107,6 @@ narrowed_by(Source, Constraint, range(Low0, Lower0, High0, Upper0), Range) :-
     ;   ( L > Low0 -> Low = L, Lower = Source ; Low = Low0, Lower = Lower0 ),
         ( U < High0 -> High = U, Upper = Source ; High = High0, Upper = Upper0 ),
         Range = range(Low, Lower, High, Upper)
-    ).
-
-interval(certain(Literal), L, U) :-
-    interval(within(Literal, true, 1, 1), L, U).
-interval(within(Literal, true, L0, U0), L, U) :-
-    integer(Literal),
-    (   Literal > 0
-    ->  L = L0, U = U0
-    ;   L is 1 - U0, U is 1 - L0
     ).
 
 %!  any_default(+Id) is det.

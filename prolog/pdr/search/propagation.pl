@@ -1,6 +1,7 @@
 :- module(pdr_propagation,
           [ background_items/2,         % +Theory, -Items
             watching/3,                 % +Theory, +Literal, -Ids
+            is_value/2,                 % +Theory, +Atom
             new_assignment/3,           % +Theory, +ExtraAtoms, -Assignment
             activated/5,                % +Assignment, +Evidence, +Probe, -Active, -Forced
             activated/6,                % +Assignment, +Evidence, +Probe, +Woken, -Active, -Forced
@@ -9,13 +10,13 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
 :- use_module('../base/store').
 :- use_module('../theory/cache').
 :- use_module('../theory/theory').
+:- use_module(watches).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Which constraints can matter: unit propagation with watched atoms
@@ -41,12 +42,14 @@ Besides the theory's items there are two more, of the kinds `evidence` and `prob
   - Watchers: for each atom, the items that began to watch it in this run
   - Items: for each item looked at, `seen(Item, Active)` with the item simplified
   - Forced: the atoms that have been given a value
+  - Chosen: `Variable-Value` as in pdr_watches. The other values become false when an item with one is looked at
 */
 
 %!  background_items(+Theory, -Items) is det.
-%!  watching(+Theory, +Literal, -Ids) is semidet.
+%!  watching(+Theory, +Literal, -Ids) is det.
+%!  is_value(+Theory, +Atom) is semidet.
 %
-%   Ids are the items to look at when Literal turns out true.
+%   Ids are the items to look at when Literal turns out true. A value is as in pdr_watches.
 
 background_items(Theory, Items) :-
     watch_index(Theory, Index),
@@ -54,7 +57,11 @@ background_items(Theory, Items) :-
 
 watching(Theory, Literal, Ids) :-
     watch_index(Theory, Index),
-    stored(Index, Literal, Ids).
+    watchers(Index, Literal, [], Ids, []).
+
+is_value(Theory, Atom) :-
+    watch_index(Theory, Index),
+    value_of(Index, Atom, _).
 
 watch_index(Theory, Index) :-
     cached_resource(Theory, index, Index, indexed(Theory, Index), free_store).
@@ -67,26 +74,11 @@ indexed(Theory, Index) :-
     spread(Ids, Assignment, keep, Activated, _),
     active_items(Activated, Assignment, Background),
     store(Index, background, Background),
-    Assignment = assignment(_, Values, Watchers, _, _),
-    forall(( arg(Atom, Watchers, All), nonvar(All), arg(Atom, Values, Value), var(Value), sort(All, Watching) ),
-           store(Index, Atom, Watching)),
-    foldl(background_watches, Background, Pairs0, []),
-    keysort(Pairs0, Pairs),
-    group_pairs_by_key(Pairs, Watches),
-    forall(member(Literal-Watching, Watches), store(Index, Literal, Watching)),
-    forall(( member(Atom-_, Watches), Atom > 0 ), store(Index, background(Atom), true)).
-
-background_watches(item(Id, _, Constraint), Pairs0, Pairs) :-
-    formula_atoms(Constraint, Atoms),
-    vacating(Constraint, Vacating0),
-    sort(Vacating0, Vacating),
-    maplist(negation, Atoms, Negated0),
-    reverse(Negated0, Negated),
-    ord_subtract(Negated, Vacating, Harmful),
-    foldl(watched_by(Id), Atoms, Pairs0, Pairs1),
-    foldl(watched_by(Id), Harmful, Pairs1, Pairs).
-
-watched_by(Id, Literal, [Literal-Id|Pairs], Pairs).
+    Assignment = assignment(_, Values, Watchers, Items, _, _),
+    findall(Atom-Watching,
+            ( arg(Atom, Watchers, All), nonvar(All), arg(Atom, Values, Value), var(Value), sort(All, Watching) ),
+            Watches),
+    add_watches(Index, Items, Background, Watches).
 
 %!  new_assignment(+Theory, +ExtraAtoms, -Assignment) is det.
 %
@@ -97,7 +89,7 @@ new_assignment(Theory, Extra, Assignment) :-
     watch_index(Theory, Index),
     assignment(Theory, Index, Extra, Assignment).
 
-assignment(Theory, Index, Extra, assignment(Theory-Index, Values, Watchers, Items, [])) :-
+assignment(Theory, Index, Extra, assignment(Theory-Index, Values, Watchers, Items, [], [])) :-
     theory_size(Theory, Known, FactCount),
     AtomCount is Known + Extra,
     compound_name_arity(Values, values, AtomCount),
@@ -116,13 +108,16 @@ activated(Assignment, Evidence, Probe, Active, Forced) :-
     activated(Assignment, Evidence, Probe, [], Active, Forced).
 
 activated(Assignment, Evidence, Probe, Woken, Active, forced(Values, Used)) :-
-    Assignment = assignment(_, Values, _, Items, _),
+    Assignment = assignment(_, Values, _, Items, _, _),
     compound_name_arity(Items, _, Last),
     Before is Last - 1,
     maplist(placed(Assignment), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Asked),
     append(Asked, Woken, Ids),
     spread(Ids, Assignment, propagate, Activated, Used0),
-    sort(Used0, Used1),
+    arg(6, Assignment, Chosen),
+    pairs_keys(Chosen, Variables),
+    append(Variables, Used0, Repeated),
+    sort(Repeated, Used1),
     delete(Used1, Before, Used),
     active_items(Activated, Assignment, Active).
 
@@ -147,7 +142,7 @@ current_items(Assignment, Items0, Items) :-
     maplist(arg(1), Items0, Ids),
     active_items(Ids, Assignment, Items).
 
-placed(assignment(_, _, _, Items, _), Item, Id) :-
+placed(assignment(_, _, _, Items, _, _), Item, Id) :-
     Item = item(Id, _, _),
     setarg(Id, Items, seen(Item, _)).
 
@@ -172,14 +167,27 @@ spread(Ids, Assignment, Mode, Activated, Used) :-
     sort(Queue, Next),
     spread(Next, Assignment, Mode, MoreActivated, MoreUsed).
 
-current(assignment(Theory-_, Values, _, Items, _), Id, item(Id, Kind, Constraint), Active) :-
+current(Assignment, Id, item(Id, Kind, Constraint), Active) :-
+    Assignment = assignment(Theory-_, Values, _, Items, _, Chosen),
     arg(Id, Items, Slot),
     (   var(Slot)
     ->  theory_item(Theory, Id, item(_, Kind, Old)),
-        simplified(Old, Values, Constraint),
         Slot = seen(item(Id, Kind, Constraint), Active)
-    ;   Slot = seen(item(_, Kind, Old), Active),
-        simplified(Old, Values, Constraint)
+    ;   Slot = seen(item(_, Kind, Old), Active)
+    ),
+    (   Chosen == []
+    ->  true
+    ;   formula_atoms(Old, Atoms),
+        maplist(exclude_if_rival(Assignment), Atoms)
+    ),
+    simplified(Old, Values, Constraint).
+
+exclude_if_rival(assignment(_-Index, Values, _, _, _, Chosen), Atom) :-
+    (   value_of(Index, Atom, Variable),
+        memberchk(Variable-Value, Chosen),
+        Value =\= Atom
+    ->  setarg(Atom, Values, false)
+    ;   true
     ).
 
                  /*******************************
@@ -204,7 +212,8 @@ propagate_round([Id|Ids], Assignment, Reached0, Reached, Used0, Used, Queue) :-
                 integer(Literal)
             ->  Used0 = [Id|Used1],
                 Queue = [Id|Queue0],
-                foldl(force(Assignment), Conjuncts, Queue0, Queue1)
+                convlist(forced(Assignment), Conjuncts, Literals),
+                foldl(after_forcing(Assignment), Literals, Queue0, Queue1)
             ;   Used0 = Used1, Queue = Queue1,
                 formula_atoms(Constraint, Atoms),
                 watch(Atoms, Assignment, Id)
@@ -217,20 +226,30 @@ propagate_round([Id|Ids], Assignment, Reached0, Reached, Used0, Used, Queue) :-
 binding(evidence, _).
 binding(strict, certain(_)).
 
-force(Assignment, Conjunct, Queue0, Queue) :-
-    Assignment = assignment(_, Values, _, _, Forced),
-    (   Conjunct = certain(Literal),
-        integer(Literal),
-        simplified(Literal, Values, Literal)
-    ->  Atom is abs(Literal),
-        (   Literal > 0
-        ->  setarg(Atom, Values, true)
-        ;   setarg(Atom, Values, false)
-        ),
-        setarg(5, Assignment, [Atom|Forced]),
-        notified(Literal, Assignment, Queue0, Queue)
-    ;   Queue0 = Queue
-    ).
+forced(Assignment, certain(Literal), Literal) :-
+    integer(Literal),
+    Assignment = assignment(_-Index, Values, _, _, Forced, Chosen),
+    simplified(Literal, Values, Literal),
+    Atom is abs(Literal),
+    (   Literal < 0
+    ->  setarg(Atom, Values, false)
+    ;   value_of(Index, Atom, Variable)
+    ->  \+ memberchk(Variable-_, Chosen),
+        setarg(6, Assignment, [Variable-Atom|Chosen]),
+        placed(Assignment, item(Variable, strict, true), _),
+        setarg(Atom, Values, true)
+    ;   setarg(Atom, Values, true)
+    ),
+    setarg(5, Assignment, [Atom|Forced]).
+
+after_forcing(Assignment, Literal, Queue0, Queue) :-
+    Assignment = assignment(_-Index, _, _, _, _, Chosen),
+    (   memberchk(Variable-Literal, Chosen)
+    ->  harmed_by_choice(Index, Variable, Ids),
+        append(Ids, Queue1, Queue0)
+    ;   Queue0 = Queue1
+    ),
+    notified(Literal, Assignment, Queue1, Queue).
 
                  /*******************************
                  *          ACTIVATION          *
@@ -257,7 +276,7 @@ activate([Id|Ids], Assignment, Activated0, Activated, Queue) :-
     activate(Ids, Assignment, Activated1, Activated, Queue1).
 
 need(Assignment, Atom, Queue0, Queue) :-
-    Assignment = assignment(_, Values, _, _, _),
+    Assignment = assignment(_, Values, _, _, _, _),
     arg(Atom, Values, Value),
     (   var(Value)
     ->  Value = needed,
@@ -267,7 +286,7 @@ need(Assignment, Atom, Queue0, Queue) :-
 
 watch([], _, _).
 watch([Atom|Atoms], Assignment, Id) :-
-    Assignment = assignment(_, _, Watchers, _, _),
+    Assignment = assignment(_, _, Watchers, _, _, _),
     arg(Atom, Watchers, Ids),
     (   var(Ids)
     ->  Ids = [Id]
@@ -275,11 +294,8 @@ watch([Atom|Atoms], Assignment, Id) :-
     ),
     watch(Atoms, Assignment, Id).
 
-notified(Literal, assignment(_-Index, _, Watchers, _, _), Queue0, Queue) :-
-    (   stored(Index, Literal, Indexed)
-    ->  append(Indexed, Queue1, Queue0)
-    ;   Queue0 = Queue1
-    ),
+notified(Literal, assignment(_-Index, _, Watchers, _, _, Chosen), Queue0, Queue) :-
+    watchers(Index, Literal, Chosen, Queue0, Queue1),
     Atom is abs(Literal),
     arg(Atom, Watchers, Ids),
     (   var(Ids)
@@ -302,14 +318,14 @@ inactive(within(Psi, Phi, L, U), Assignment) -->
         settled(Psi, true, Assignment)
     ).
 
-settled(Literal, Value, assignment(_-Index, Values, _, _, _)) -->
+settled(Literal, Value, assignment(_-Index, Values, _, _, _, _)) -->
     { integer(Literal) },
     !,
     { ( Literal > 0 -> Value == false ; Value == true ),
       Atom is abs(Literal),
       arg(Atom, Values, Current),
       var(Current),
-      \+ stored(Index, background(Atom), _)
+      \+ in_background(Index, Atom)
     },
     [Atom].
 settled(Connective-Parts, Value, Assignment) -->

@@ -14,6 +14,7 @@
 :- use_module('../theory/theory').
 :- use_module('../search/common_slices').
 :- use_module('../search/conflict').
+:- use_module('../search/hierarchy').
 :- use_module(tolerance).
 
 /** <module> The z-partition
@@ -23,7 +24,8 @@ those that are tolerated by the defaults in no level so far. Each tier is
 partitioned by itself, and its levels follow those of the tier below.
 
 An antecedent that is not tolerated keeps the conflict that showed it, and is
-tried again only when a member of that conflict has found its level.
+tried again only when a member of that conflict has found its level. The levels
+of a plain class hierarchy are known beforehand: see pdr_hierarchy.
 */
 
 %!  ranking(+Theory, -Outcome) is det.
@@ -57,8 +59,9 @@ tiers([Priority-Defaults|Tiers], Theory, Floor, Ranks, Levels, [floor(Priority)-
     map_list_to_pairs(default_antecedent(Theory), Defaults, Pairs0),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Classes),
-    antecedent_findings(Theory, Classes, open_conflict(Theory, Ranks), Pending),
-    levels(Pending, Theory, Floor, Ranks, Own, Found),
+    hierarchy_levels(Theory, unranked(Ranks), Classes, Known, Others),
+    antecedent_findings(Theory, Others, open_conflict(Theory, Ranks), Pending),
+    levels(Pending, Known, Theory, Floor, Ranks, Own, Found),
     (   Found == ranked
     ->  length(Own, Count),
         Next is Floor + Count,
@@ -74,11 +77,12 @@ unranked(Ranks, Id) :-
     arg(Id, Ranks, Rank),
     Rank == open.
 
-levels([], _, _, _, [], ranked) :- !.
-levels(Pending0, Theory, Rank, Ranks, Levels, Outcome) :-
+levels([], [], _, _, _, [], ranked) :- !.
+levels(Pending0, Known0, Theory, Rank, Ranks, Levels, Outcome) :-
     format(string(Activity), "finding level ~d of the z-partition", [Rank]),
     progress(Activity),
-    tolerated(Pending0, Theory, Ranks, Tolerated, Pending),
+    tolerated(Pending0, Theory, Ranks, Found, Pending),
+    ( Known0 = [Plain|Known] -> append(Plain, Found, Tolerated) ; Known-Tolerated = []-Found ),
     (   Tolerated == []
     ->  pairs_keys(Pending, Classes),
         append(Classes, Ids),
@@ -88,7 +92,7 @@ levels(Pending0, Theory, Rank, Ranks, Levels, Outcome) :-
         maplist(ranked(Ranks, Rank), Level),
         Levels = [Level|Higher],
         Next is Rank + 1,
-        levels(Pending, Theory, Next, Ranks, Higher, Outcome)
+        levels(Pending, Known, Theory, Next, Ranks, Higher, Outcome)
     ).
 
 ranked(Ranks, Rank, Id) :-
