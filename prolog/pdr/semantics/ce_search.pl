@@ -11,6 +11,7 @@
 :- use_module(forced_priority).
 :- use_module(preference).
 :- use_module(priority).
+:- use_module(total_orders).
 :- use_module(w, [w_among/5, w_contest/3]).
 :- use_module(z_partition).
 
@@ -20,10 +21,11 @@ Three tests decide whether a subset is chosen, the cheap ones first:
 
   1. It is not chosen if it is beaten under the priorities that every admissible
      ordering has.
-  2. It is chosen if System W chooses it, since the order of the ranks is admissible.
-  3. Otherwise the orderings are searched.
+  2. Total orders nearly always decide: see pdr_total_orders.
+  3. Otherwise the partial orders are searched.
 
-So the subsets of System W are tried first. Where each conflict lies within one
+The order of the ranks is admissible, so the subsets of System W are tried first. Where
+each conflict lies within one
 rank, they are all the maximal subsets, and there are no others to try.
 
 Priorities can link parts that share no atom. The search starts with the parts
@@ -68,6 +70,14 @@ rejected(_, _, _, Solver, Contests, Kept, Conditions) :-
     !.
 rejected(Minimal, Theory, Parts, Solver, Contests, Kept, [Condition]) :-
     maplist(arg(1), Contests, Groups),
+    by_total_orders(Theory, Solver, Groups, Kept, Verdict),
+    (   Verdict == unknown
+    ->  never_minimal(Minimal, Theory, Parts, Solver, Groups, Kept, Defaults)
+    ;   Verdict = beaten(Defaults)
+    ),
+    keeps_other_than(Defaults, Kept, Condition).
+
+never_minimal(Minimal, Theory, Parts, Solver, Groups, Kept, Defaults) :-
     include(beaten_by_rank(Theory, Solver, Kept), Groups, Doubtful),
     Doubtful \== [],
     (   member(Defaults, Doubtful)
@@ -77,8 +87,7 @@ rejected(Minimal, Theory, Parts, Solver, Contests, Kept, [Condition]) :-
     partition(has_one_of(Defaults), Parts, AtHand, Others),
     ord_intersection(Kept, Defaults, KeptHere),
     \+ minimal_somehow(Minimal, Theory, AtHand, Others, KeptHere),
-    !,
-    keeps_other_than(Defaults, Kept, Condition).
+    !.
 
 beaten_by_rank(Theory, Solver, Kept, Defaults) :-
     w_contest(Theory, Defaults, Contest),

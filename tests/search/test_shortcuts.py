@@ -1,0 +1,111 @@
+"""The shortcuts for hierarchies, many values and total orders change no rank and no answer."""
+
+import random
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import given
+
+from pdr_lp import InconsistentTheory, Theory
+from tests.methods import wrapped
+from tests.reference.compare import disagreement
+from tests.reference.generate import HIGH, LOW, MIDDLE, hierarchy, kinds, overcommitted, rivals
+from tests.reference.seeds import SEEDS, examples
+
+NO_HIERARCHY = ("pdr_hierarchy:hierarchy_levels(_, _, _Classes, _Levels, _Others)", "_Levels = [], _Others = _Classes")
+NO_TOTAL_ORDERS = ("pdr_total_orders:by_total_orders(_, _, _, _, _Verdict)", "_Verdict = unknown")
+EVERY_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 2")
+NO_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 1000")
+
+
+def classes(rng):
+    """Too large for brute force: several parents, base rates, strict traits, tiers, and some classes that are not plain."""
+    size, traits = rng.randint(6, 14), [f"t{number}" for number in range(rng.randint(1, 3))]
+
+    def bounds():
+        return rng.choice(HIGH + LOW + MIDDLE)
+
+    facts = [f"default({trait}, {bounds()})." for trait in traits if rng.random() < 0.3]
+    for number in range(size):
+        parents = rng.sample(range(number), min(number, rng.choice([1, 2, 2, 3])))
+        facts += [f"strict(c{parent} | c{number})." for parent in parents]
+        for trait in rng.sample(traits, rng.randint(0, len(traits))):
+            tier = ", [priority(1)]" if rng.random() < 0.1 else ""
+            facts.append(f"default({rng.choice(['', 'not'])}({trait}) | c{number}, {bounds()}{tier}).")
+    one, other = (f"c{number}" for number in rng.sample(range(size), 2))
+    oddities = [
+        f"strict({traits[0]} | {one}, [0.05, 0.95]).",
+        f"strict((s, {other}) | {one}).",
+        f"default(s | {other}, {bounds()}).",
+        f"default({traits[0]} | ({one}, {other}), {bounds()}).",
+        f"default(not({other}) | {one}).",
+        f"default({other} | {one}, [0.9, 1]).",
+        f"default({one}, 0.5).",
+    ]
+    facts += rng.sample(oddities, rng.randint(0, 2))
+    questions = [(rng.choice(traits), f"c{rng.randrange(size // 2, size)}") for _ in range(3)]
+    return "\n".join(rng.sample(facts, len(facts))), questions
+
+
+def districts(rng):
+    """Two variables whose values stand in conditions, heads and evidence."""
+    values = [[f"{name} = v{number}" for number in range(rng.randint(3, 5))] for name in "uw"]
+    facts = [f"variable(u, [{', '.join(value[4:] for value in values[0])}])."]
+    if rng.random() < 0.5:
+        facts.append(f"variable(w, [{', '.join(value[4:] for value in values[1])}]).")
+    else:
+        values[1] = [value[4:] for value in values[1]]
+        facts.append(f"strict(at_most_one([{', '.join(values[1])}])).")
+
+    def literal():
+        atom = rng.choice([*values[0], *values[0], *values[1], "young", "claim"])
+        return f"not({atom})" if rng.random() < 0.2 else atom
+
+    def formula():
+        return rng.choice([literal(), literal(), f"({literal()}, {literal()})", f"({literal()} ; {literal()})"])
+
+    for _ in range(rng.randint(4, 8)):
+        head, condition = rng.choice(["claim", "claim", formula()]), rng.choice([formula(), formula(), "true"])
+        facts.append(f"default({head} | {condition}, {rng.choice(HIGH + LOW + MIDDLE)}).")
+    facts += [f"strict({literal()} | {literal()})." for _ in range(rng.randint(0, 2))]
+    given = [f"{rng.choice(values[0])}, {formula()}", formula(), f"{rng.choice(values[1])}, prob({literal()}, 0.5)"]
+    return "\n".join(facts), [(rng.choice(["claim", formula()]), each) for each in given]
+
+
+def outcome(text, questions, *settings):
+    with ExitStack() as stack:
+        for setting in settings:
+            stack.enter_context(wrapped(*setting))
+        theory = Theory.parse(text)
+        try:
+            levels = [[fact.id for fact in level] for level in theory.z_partition()]
+        except InconsistentTheory:
+            return None
+        answers = [theory.why(*question, under).answer for question in questions for under in ("z", "ce")]
+        return levels, [(answer.lower, answer.upper, answer.empty) for answer in answers]
+
+
+@examples(40)
+@given(SEEDS)
+def test_a_hierarchy_has_the_ranks_and_answers_of_the_general_search(seed):
+    text, questions = classes(random.Random(seed))
+    assert outcome(text, questions) == outcome(text, questions, NO_HIERARCHY, NO_TOTAL_ORDERS), text
+
+
+@examples(30)
+@given(SEEDS)
+def test_choosing_a_value_at_once_is_like_ruling_out_each_other(seed):
+    text, questions = districts(random.Random(seed))
+    assert outcome(text, questions, EVERY_VARIABLE) == outcome(text, questions, NO_VARIABLE), text
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("setting", "family"),
+    [(EVERY_VARIABLE, kinds), (EVERY_VARIABLE, rivals), (NO_TOTAL_ORDERS, overcommitted), (NO_TOTAL_ORDERS, hierarchy)],
+    ids=lambda each: getattr(each, "__name__", None) or each[0].split(":")[0],
+)
+def test_with_a_shortcut_forced_or_left_out_the_definitions_still_hold(setting, family, seed):
+    with wrapped(*setting):
+        report = disagreement(seed, family=family)
+    assert report is None, report
