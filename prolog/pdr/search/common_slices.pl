@@ -1,5 +1,5 @@
 :- module(pdr_common_slices,
-          [ antecedent_findings/4       % +Theory, +Classes, :Find, -Findings
+          [ antecedent_findings/5       % +Theory, :Keep, :Find, +Classes, -Findings
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -20,19 +20,21 @@ plainly implies. The superclass is sliced and examined once. Each antecedent the
 goes on from there, and looks again only at the groups of constraints that it touches.
 */
 
-:- meta_predicate antecedent_findings(+, +, 2, -).
+:- meta_predicate antecedent_findings(+, 1, 2, +, -).
 
 least_watchers(32).
+first_depth(4).
 
-%!  antecedent_findings(+Theory, +Classes:pairs, :Find, -Findings:pairs) is det.
+%!  antecedent_findings(+Theory, :Keep, :Find, +Classes:pairs, -Findings:pairs) is det.
 %
-%   Classes are `Antecedent-Key`. Findings pairs each Key with the results of
-%   call(Find, Part, Result) on the parts of its antecedent's slice, in any order.
+%   Classes are `Antecedent-Ids`. Findings pairs each with the results of call(Find, Part, Result) on
+%   the parts of its antecedent's slice, in any order, and then `unexplored` if that goes on too far.
+%   Defaults that fail Keep may be left out.
 
-antecedent_findings(Theory, Classes, Find, Findings) :-
+antecedent_findings(Theory, Keep, Find, Classes, Findings) :-
     theory_size(Theory, AtomCount, _),
     (   whole(Theory, true, true, _)
-    ->  Grouped = [none-Classes]
+    ->  Grouped = [whole-Classes]
     ;   compound_name_arity(Busiest, busiest, AtomCount),
         map_list_to_pairs(superclass(Theory, Busiest), Classes, Pairs0),
         keysort(Pairs0, Pairs),
@@ -40,15 +42,17 @@ antecedent_findings(Theory, Classes, Find, Findings) :-
     ),
     new_assignment(Theory, 0, Assignment),
     compound_name_arity(GroupOf, groups, AtomCount),
-    findall(Key-Found,
+    findall(Class-Found,
             (   member(Superclass-Members, Grouped),
                 superclass_findings(Superclass, Assignment, GroupOf, Find, Shared),
-                nth0(Count, Members, Antecedent-Key),
+                nth0(Count, Members, Class),
+                Class = Antecedent-_,
                 (   Count mod 64 =:= 63
                 ->  progress("looking for conflicts among the defaults")
                 ;   true
                 ),
-                findings(Shared, Theory, Assignment, GroupOf, Find, Antecedent, Found)
+                constraint(Antecedent, true, 1, 1, Evidence),
+                findings(Shared, Theory-Keep, Assignment, GroupOf, Find, Evidence, Found)
             ),
             Findings).
 
@@ -87,7 +91,9 @@ implied_atom(Theory, Atom, Id, Implied) :-
 
 %   GroupOf gives each atom of the superclass's slice its `Number-Items` group. Shared pairs a Number with its findings.
 
-superclass_findings(none, _, _, _, none) :- !.
+superclass_findings(Way, _, _, _, Way) :-
+    atom(Way),
+    !.
 superclass_findings(Atom, Assignment, GroupOf, Find, Shared) :-
     activated(Assignment, certain(Atom), true, Active, _),
     item_groups(Active, Groups),
@@ -106,13 +112,21 @@ found(Find, Items, Found) :-
     items_parts(Items, [], Parts),
     convlist(Find, Parts, Found).
 
-findings(none, Theory, Assignment, _, Find, Antecedent, Found) :-
+findings(whole, Theory-_, _, _, Find, Evidence, Found) :-
     !,
-    constraint(Antecedent, true, 1, 1, Evidence),
-    evidence_parts(Theory, Assignment, Evidence, Parts),
+    whole(Theory, Evidence, true, slice(_, Parts, _, _)),
     convlist(Find, Parts, Found).
-findings(Shared, _, Assignment, GroupOf, Find, Antecedent, Found) :-
-    constraint(Antecedent, true, 1, 1, Evidence),
+findings(none, _-Keep, Assignment, _, Find, Evidence, Found) :-
+    !,
+    first_depth(Depth),
+    activated_within(Assignment, Evidence, kept_item(Keep), Depth, Active, Beyond),
+    (   Beyond == []
+    ->  Items = Active
+    ;   include(needs_no_solver, Active, Items)
+    ),
+    found(Find, Items, Near),
+    append(Near, Beyond, Found).
+findings(Shared, _, Assignment, GroupOf, Find, Evidence, Found) :-
     activated_further(Assignment, Evidence, New, Touched),
     convlist(known_group(GroupOf), Touched, Visited0),
     sort(1, @<, Visited0, Visited),
@@ -123,6 +137,9 @@ findings(Shared, _, Assignment, GroupOf, Find, Antecedent, Found) :-
     found(Find, Items, Own),
     convlist(untouched(Numbers), Shared, Inherited),
     append([Own|Inherited], Found).
+
+needs_no_solver(item(_, _, Constraint)) :-
+    ( Constraint == false -> true ; atom_interval(Constraint, _, _, _) ).
 
 known_group(GroupOf, Atom, Group) :-
     arg(Atom, GroupOf, Group),

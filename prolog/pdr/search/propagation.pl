@@ -4,7 +4,9 @@
             is_value/2,                 % +Theory, +Atom
             new_assignment/3,           % +Theory, +ExtraAtoms, -Assignment
             activated/5,                % +Assignment, +Evidence, +Probe, -Active, -Forced
-            activated/6,                % +Assignment, +Evidence, +Probe, +Woken, -Active, -Forced
+            activated/6,                % +Assignment, +Evidence, +Probe, +Included, -Active, -Forced
+            activated_within/6,         % +Assignment, +Evidence, :Test, +Depth, -Active, -Beyond
+            kept_item/2,                % :Keep, +Item
             activated_further/4,        % +Assignment, +Evidence, -Active, -Touched
             current_items/3             % +Assignment, +Items0, -Items
           ]).
@@ -38,12 +40,17 @@ keep nothing inactive, and they are looked at only when one of those is touched.
 Besides the theory's items there are two more, of the kinds `evidence` and `probe`
 (the query). An assignment holds the state of one run, which backtracking undoes:
 
+  - Scope: the theory, its watch lists, a test on items, and how many more rounds may be run
   - Values: for each atom `true`, `false`, `needed`, or unbound (free to be false)
   - Watchers: for each atom, the items that began to watch it in this run
   - Items: for each item looked at, `seen(Item, Active)` with the item simplified
   - Forced: the atoms that have been given a value
   - Chosen: `Variable-Value` as in pdr_watches. The other values become false when an item with one is looked at
 */
+
+:- meta_predicate
+    activated_within(+, +, 1, +, -, -),
+    kept_item(1, +).
 
 %!  background_items(+Theory, -Items) is det.
 %!  watching(+Theory, +Literal, -Ids) is det.
@@ -89,7 +96,7 @@ new_assignment(Theory, Extra, Assignment) :-
     watch_index(Theory, Index),
     assignment(Theory, Index, Extra, Assignment).
 
-assignment(Theory, Index, Extra, assignment(Theory-Index, Values, Watchers, Items, [], [])) :-
+assignment(Theory, Index, Extra, assignment(scope(Theory, Index, all, inf), Values, Watchers, Items, [], [])) :-
     theory_size(Theory, Known, FactCount),
     AtomCount is Known + Extra,
     compound_name_arity(Values, values, AtomCount),
@@ -98,21 +105,21 @@ assignment(Theory, Index, Extra, assignment(Theory-Index, Values, Watchers, Item
     compound_name_arity(Items, items, Slots).
 
 %!  activated(+Assignment, +Evidence, +Probe, -Active, -Forced) is det.
-%!  activated(+Assignment, +Evidence, +Probe, +Woken, -Active, -Forced) is det.
+%!  activated(+Assignment, +Evidence, +Probe, +Included, -Active, -Forced) is det.
 %
-%   Active holds the simplified items that the evidence, the probe and the facts Woken
+%   Active holds the simplified items that the evidence, the probe and the facts Included
 %   reach, nearest first. Forced is `forced(Values, Ids)`: the value of each atom, and
 %   the facts that gave values.
 
 activated(Assignment, Evidence, Probe, Active, Forced) :-
     activated(Assignment, Evidence, Probe, [], Active, Forced).
 
-activated(Assignment, Evidence, Probe, Woken, Active, forced(Values, Used)) :-
+activated(Assignment, Evidence, Probe, Included, Active, forced(Values, Used)) :-
     Assignment = assignment(_, Values, _, Items, _, _),
     compound_name_arity(Items, _, Last),
     Before is Last - 1,
     maplist(placed(Assignment), [item(Before, evidence, Evidence), item(Last, probe, Probe)], Asked),
-    append(Asked, Woken, Ids),
+    append(Asked, Included, Ids),
     spread(Ids, Assignment, propagate, Activated, Used0),
     arg(6, Assignment, Chosen),
     pairs_keys(Chosen, Variables),
@@ -120,6 +127,22 @@ activated(Assignment, Evidence, Probe, Woken, Active, forced(Values, Used)) :-
     sort(Repeated, Used1),
     delete(Used1, Before, Used),
     active_items(Activated, Assignment, Active).
+
+%!  activated_within(+Assignment, +Evidence, :Test, +Depth, -Active, -Beyond) is det.
+%!  kept_item(:Keep, +Item) is semidet.
+%
+%   As activated/5 with no probe, among the items that pass Test, and for Depth rounds of
+%   activation. Beyond is `[unexplored]` if there would be more, and otherwise `[]`.
+
+activated_within(Assignment, Evidence, Test, Depth, Active, Beyond) :-
+    arg(1, Assignment, scope(Theory, Index, _, _)),
+    Scope = scope(Theory, Index, Test, Depth),
+    setarg(1, Assignment, Scope),
+    activated(Assignment, Evidence, true, Active, _),
+    ( arg(4, Scope, cut) -> Beyond = [unexplored] ; Beyond = [] ).
+
+kept_item(Keep, item(Id, Kind, _)) :-
+    ( Kind == default -> call(Keep, Id) ; true ).
 
 %!  activated_further(+Assignment, +Evidence, -Active, -Touched) is det.
 %
@@ -156,8 +179,15 @@ active_items([Id|Ids], Assignment, Active) :-
     active_items(Ids, Assignment, Rest).
 
 spread([], _, _, [], []) :- !.
+spread(_, assignment(Scope, _, _, _, _, _), _, [], []) :-
+    arg(4, Scope, 0),
+    !,
+    setarg(4, Scope, cut).
 spread(Ids, Assignment, Mode, Activated, Used) :-
     checkpoint,
+    arg(1, Assignment, Scope),
+    arg(4, Scope, Depth),
+    ( Depth == inf -> true ; Less is Depth - 1, setarg(4, Scope, Less) ),
     (   Mode == propagate
     ->  propagate(Ids, Assignment, Reached, Used, MoreUsed)
     ;   Reached = Ids,
@@ -168,10 +198,12 @@ spread(Ids, Assignment, Mode, Activated, Used) :-
     spread(Next, Assignment, Mode, MoreActivated, MoreUsed).
 
 current(Assignment, Id, item(Id, Kind, Constraint), Active) :-
-    Assignment = assignment(Theory-_, Values, _, Items, _, Chosen),
+    Assignment = assignment(scope(Theory, _, Test, _), Values, _, Items, _, Chosen),
     arg(Id, Items, Slot),
     (   var(Slot)
-    ->  theory_item(Theory, Id, item(_, Kind, Old)),
+    ->  theory_item(Theory, Id, Item),
+        Item = item(_, Kind, Written),
+        ( ( Test == all ; call(Test, Item) ) -> Old = Written ; Old = true ),
         Slot = seen(item(Id, Kind, Constraint), Active)
     ;   Slot = seen(item(_, Kind, Old), Active)
     ),
@@ -182,7 +214,7 @@ current(Assignment, Id, item(Id, Kind, Constraint), Active) :-
     ),
     simplified(Old, Values, Constraint).
 
-exclude_if_rival(assignment(_-Index, Values, _, _, _, Chosen), Atom) :-
+exclude_if_rival(assignment(scope(_, Index, _, _), Values, _, _, _, Chosen), Atom) :-
     (   value_of(Index, Atom, Variable),
         memberchk(Variable-Value, Chosen),
         Value =\= Atom
@@ -228,7 +260,7 @@ binding(strict, certain(_)).
 
 forced(Assignment, certain(Literal), Literal) :-
     integer(Literal),
-    Assignment = assignment(_-Index, Values, _, _, Forced, Chosen),
+    Assignment = assignment(scope(_, Index, _, _), Values, _, _, Forced, Chosen),
     simplified(Literal, Values, Literal),
     Atom is abs(Literal),
     (   Literal < 0
@@ -243,7 +275,7 @@ forced(Assignment, certain(Literal), Literal) :-
     setarg(5, Assignment, [Atom|Forced]).
 
 after_forcing(Assignment, Literal, Queue0, Queue) :-
-    Assignment = assignment(_-Index, _, _, _, _, Chosen),
+    Assignment = assignment(scope(_, Index, _, _), _, _, _, _, Chosen),
     (   memberchk(Variable-Literal, Chosen)
     ->  harmed_by_choice(Index, Variable, Ids),
         append(Ids, Queue1, Queue0)
@@ -294,7 +326,7 @@ watch([Atom|Atoms], Assignment, Id) :-
     ),
     watch(Atoms, Assignment, Id).
 
-notified(Literal, assignment(_-Index, _, Watchers, _, _, Chosen), Queue0, Queue) :-
+notified(Literal, assignment(scope(_, Index, _, _), _, Watchers, _, _, Chosen), Queue0, Queue) :-
     watchers(Index, Literal, Chosen, Queue0, Queue1),
     Atom is abs(Literal),
     arg(Atom, Watchers, Ids),
@@ -318,7 +350,7 @@ inactive(within(Psi, Phi, L, U), Assignment) -->
         settled(Psi, true, Assignment)
     ).
 
-settled(Literal, Value, assignment(_-Index, Values, _, _, _, _)) -->
+settled(Literal, Value, assignment(scope(_, Index, _, _), Values, _, _, _, _)) -->
     { integer(Literal) },
     !,
     { ( Literal > 0 -> Value == false ; Value == true ),

@@ -1,5 +1,6 @@
 :- module(pdr_pruning,
-          [ pruned/3            % +Members, +Protected, -Kept
+          [ pruned/3,                   % +Members, +Protected, -Kept
+            removal_order/2             % +Members, -Removals
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -8,66 +9,96 @@
 :- use_module('../base/formula').
 :- set_prolog_flag(optimise, true).
 
-/** <module> Constraints that an independent coin satisfies
+/** <module> Constraints that the toss of a coin satisfies
 
-Suppose that every constraint on some atom would hold if the atom were an
-independent coin, and that one bias suits them all: the atom is their
-consequent and their intervals meet, or one of its values makes them vacuous.
-Then any model of the other constraints extends to a model of these, and they
-can go. That may free further atoms, so chains and trees are pruned from their ends.
+Suppose that every constraint on some atom would hold if the atom were a coin, whose
+bias may depend on the other atoms: the atom is the constraint's consequent, or one of
+its values makes the constraint vacuous. Suppose also that any two of the intervals for
+the bias meet, unless their conditions exclude each other. Then any model of the other
+constraints extends to a model of these, and they can go. That may free further atoms,
+so chains, trees and the barren nodes of a network are pruned from their ends.
 */
+
+most_compared(24).
 
 %!  pruned(+Members, +Protected:ordset, -Kept) is det.
 %
 %   Members are `Atoms-Item` pairs. The Protected atoms are never coins.
 
 pruned(Members, Protected, Kept) :-
-    foldl(demands, Members, Marks, Pairs0, []),
+    marked(any, Members, Protected, Marks),
+    foldl(kept, Members, Marks, Kept, []).
+
+kept(Member, mark(Gone, _), Kept0, Kept) :-
+    (   var(Gone)
+    ->  Kept0 = [Member|Kept]
+    ;   Kept0 = Kept
+    ).
+
+%!  removal_order(+Members, -Removals) is det.
+%
+%   Removals has `removal(Id, Atom, Time)` for each item that goes when Atom is made a coin. Only consequents
+%   are, so that chains go from their far end. Those before any Time can go without the rest.
+
+removal_order(Members, Removals) :-
+    marked(consequents, Members, [], Marks),
+    foldl(removal, Members, Marks, Removals, []).
+
+removal(_-item(Id, _, _), mark(Gone, _), Removals0, Removals) :-
+    (   var(Gone)
+    ->  Removals0 = Removals
+    ;   Gone = Atom-Time,
+        Removals0 = [removal(Id, Atom, Time)|Removals]
+    ).
+
+%   A mark is mark(Gone, Nodes), shared by all the demands of one member. A node is Atom-Demands,
+%   and a demand is demand(Bias, Mark, Node), where Bias is bias(L, U, Vacating) or `none`.
+
+marked(Coins, Members, Protected, Marks) :-
+    foldl(demands(Coins), Members, Marks, Pairs0, []),
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Groups),
     foldl(node, Groups, Nodes, Protected, _),
-    prune(Nodes),
-    foldl(kept, Members, Marks, Kept, []).
+    prune(Nodes, 0).
 
-%   A mark is mark(Gone, Nodes), shared by all the demands of one member. A node
-%   is Atom-Demands, and a demand is demand(Range, Mark, Node) with Range L-U or `none`.
-
-demands(Atoms-item(_, Kind, Constraint), Mark, Pairs0, Pairs) :-
+demands(Coins, Atoms-item(_, Kind, Constraint), Mark, Pairs0, Pairs) :-
     Mark = mark(_, Nodes),
     (   Kind == evidence
-    ->  Ranges = []
-    ;   ranges(Constraint, Ranges)
+    ->  Biases = []
+    ;   biases(Coins, Constraint, Biases)
     ),
-    atom_demands(Atoms, Ranges, Mark, Nodes, Pairs0, Pairs).
+    atom_demands(Atoms, Biases, Mark, Nodes, Pairs0, Pairs).
 
 atom_demands([], _, _, [], Pairs, Pairs).
-atom_demands([Atom|Atoms], Ranges0, Mark, [Node|Nodes], [Atom-demand(Range, Mark, Node)|Pairs0], Pairs) :-
-    (   Ranges0 = [Atom-Range|Ranges]
+atom_demands([Atom|Atoms], Biases0, Mark, [Node|Nodes], [Atom-demand(Bias, Mark, Node)|Pairs0], Pairs) :-
+    (   Biases0 = [Atom-Bias|Biases]
     ->  true
-    ;   Range = none,
-        Ranges = Ranges0
+    ;   Bias = none,
+        Biases = Biases0
     ),
-    atom_demands(Atoms, Ranges, Mark, Nodes, Pairs0, Pairs).
+    atom_demands(Atoms, Biases, Mark, Nodes, Pairs0, Pairs).
 
-ranges(Constraint, Ranges) :-
-    vacating(Constraint, Literals),
-    maplist(range(1, 1), Literals, Vacating),
+biases(Coins, Constraint, Biases) :-
+    vacating(Constraint, Vacating),
+    (   Coins == any
+    ->  Usable = Vacating
+    ;   Constraint = certain(_)
+    ->  include(<(0), Vacating, Usable)
+    ;   Usable = []
+    ),
+    maplist(bias(1, 1, Vacating), Usable, Certain),
     (   Constraint = within(Psi, Phi, L, U),
         integer(Psi),
-        range(L, U, Psi, Atom-Range),
+        bias(L, U, Vacating, Psi, Atom-Bias),
         formula_atoms(Phi, Conditions),
         \+ ord_memberchk(Atom, Conditions)
-    ->  All = [Atom-Range|Vacating]
-    ;   All = Vacating
+    ->  All = [Atom-Bias|Certain]
+    ;   All = Certain
     ),
-    sort(1, @<, All, Ranges).
+    sort(1, @<, All, Biases).
 
-range(L, U, Literal, Atom-(Low-High)) :-
-    Atom is abs(Literal),
-    (   Literal > 0
-    ->  Low = L, High = U
-    ;   Low is 1 - U, High is 1 - L
-    ).
+bias(L, U, Vacating, Literal, Atom-bias(Low, High, Vacating)) :-
+    atom_interval(within(Literal, true, L, U), Atom, Low, High).
 
 node(Atom-Demands, Node, Protected0, Protected) :-
     from(Protected0, Atom, Protected),
@@ -85,38 +116,52 @@ from(From, _, From).
 
 demand_node(Node, demand(_, _, Node)).
 
-prune([]) :- !.
-prune(Nodes) :-
-    foldl(prune_atom, Nodes, Freed0, []),
+prune([], _) :- !.
+prune(Nodes, Time0) :-
+    foldl(prune_atom, Nodes, Time0-Freed0, Time-[]),
     sort(1, @<, Freed0, Freed),
-    prune(Freed).
+    prune(Freed, Time).
 
-prune_atom(_-Demands, Freed0, Freed) :-
-    (   compatible(Demands, 0, 1)
-    ->  foldl(remove, Demands, Freed0, Freed)
-    ;   Freed0 = Freed
+prune_atom(Atom-Demands, Time0-Freed0, Time-Freed) :-
+    (   live_biases(Demands, Biases),
+        compatible(Atom, Biases)
+    ->  Time is Time0 + 1,
+        foldl(remove(Atom-Time), Demands, Freed0, Freed)
+    ;   Time-Freed0 = Time0-Freed
     ).
 
-compatible([], _, _).
-compatible([demand(Range, mark(Gone, _), _)|Demands], Low0, High0) :-
-    (   Gone == true
-    ->  compatible(Demands, Low0, High0)
-    ;   Range = L-U,
-        Low is max(Low0, L),
-        High is min(High0, U),
-        Low =< High,
-        compatible(Demands, Low, High)
-    ).
+live_biases([], []).
+live_biases([demand(Bias, mark(Gone, _), _)|Demands], Biases0) :-
+    (   var(Gone)
+    ->  Bias \== none,
+        Biases0 = [Bias|Biases]
+    ;   Biases0 = Biases
+    ),
+    live_biases(Demands, Biases).
 
-remove(demand(_, mark(Gone, Nodes), _), Freed0, Freed) :-
-    (   Gone == true
-    ->  Freed0 = Freed
-    ;   Gone = true,
+compatible(_, Biases) :-
+    foldl(narrowed, Biases, 0-1, _),
+    !.
+compatible(Atom, Biases) :-
+    most_compared(Most),
+    length(Biases, Count),
+    Count =< Most,
+    \+ ( append(_, [One|Later], Biases), member(Other, Later), clash(Atom, One, Other) ).
+
+narrowed(bias(L, U, _), Low0-High0, Low-High) :-
+    Low is max(Low0, L),
+    High is min(High0, U),
+    Low =< High.
+
+%   Where another atom makes one constraint vacuous by being true and the other by being false, they never both apply.
+
+clash(Atom, bias(L1, U1, Vacating1), bias(L2, U2, Vacating2)) :-
+    max(L1, L2) > min(U1, U2),
+    \+ ( member(Literal, Vacating1), abs(Literal) =\= Atom, Opposite is -Literal, memberchk(Opposite, Vacating2) ).
+
+remove(Removal, demand(_, mark(Gone, Nodes), _), Freed0, Freed) :-
+    (   var(Gone)
+    ->  Gone = Removal,
         append(Nodes, Freed, Freed0)
-    ).
-
-kept(Member, mark(Gone, _), Kept0, Kept) :-
-    (   Gone == true
-    ->  Kept0 = Kept
-    ;   Kept0 = [Member|Kept]
+    ;   Freed0 = Freed
     ).

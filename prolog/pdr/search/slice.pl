@@ -1,7 +1,7 @@
 :- module(pdr_slice,
           [ background/2,               % +Theory, -Parts
             slice/4,                    % +Assignment, +Evidence, +Probe, -Slice
-            slice/5,                    % +Assignment, +Evidence, +Probe, +Woken, -Slice
+            slice/5,                    % +Assignment, +Evidence, +Probe, +Included, -Slice
             whole/4,                    % +Theory, +Evidence, +Probe, -Slice
             evidence_parts/4            % +Theory, +Assignment, +Evidence, -Parts
           ]).
@@ -22,7 +22,7 @@ simplified by what the evidence makes certain. Focus holds the parts that share
 an atom with it, and Others the remaining parts that the evidence reaches.
 Forced is as in activated/5.
 
-Provided that the background has a model, or its parts that have none are woken,
+Provided that the background has a model, or its parts that have none are included,
 every default outside the slice belongs to every maximal satisfiable subset.
 */
 
@@ -38,15 +38,15 @@ background(Theory, Parts) :-
     ).
 
 %!  slice(+Assignment, +Evidence, +Probe, -Slice) is det.
-%!  slice(+Assignment, +Evidence, +Probe, +Woken:list, -Slice) is det.
+%!  slice(+Assignment, +Evidence, +Probe, +Included:list, -Slice) is det.
 %
-%   Woken are parts of the background to take in, whether or not the question reaches them.
+%   Included are parts of the background to take in, whether or not the question reaches them.
 
 slice(Assignment, Evidence, Probe, Slice) :-
     slice(Assignment, Evidence, Probe, [], Slice).
 
-slice(Assignment, Evidence, Probe0, Woken, slice(Probe, Focus, Others, Forced)) :-
-    maplist(part_facts, Woken, Lists),
+slice(Assignment, Evidence, Probe0, Included, slice(Probe, Focus, Others, Forced)) :-
+    maplist(part_facts, Included, Lists),
     append(Lists, Ids),
     activated(Assignment, Evidence, Probe0, Ids, Active, Forced),
     (   selectchk(item(_, probe, Probe), Active, Items)

@@ -12,9 +12,7 @@
 :- use_module('../base/bridge').
 :- use_module('../theory/cache').
 :- use_module('../theory/theory').
-:- use_module('../search/common_slices').
-:- use_module('../search/conflict').
-:- use_module('../search/hierarchy').
+:- use_module('../search/levels').
 :- use_module(tolerance).
 
 /** <module> The z-partition
@@ -22,10 +20,6 @@
 Level 0 holds the defaults that all the defaults tolerate. Each next level holds
 those that are tolerated by the defaults in no level so far. Each tier is
 partitioned by itself, and its levels follow those of the tier below.
-
-An antecedent that is not tolerated keeps the conflict that showed it, and is
-tried again only when a member of that conflict has found its level. The levels
-of a plain class hierarchy are known beforehand: see pdr_hierarchy.
 */
 
 %!  ranking(+Theory, -Outcome) is det.
@@ -56,12 +50,8 @@ partitioned(Theory, Outcome) :-
 tiers([], _, _, _, [], [], ranked).
 tiers([Priority-Defaults|Tiers], Theory, Floor, Ranks, Levels, [floor(Priority)-Floor|Floors], Outcome) :-
     maplist(ranked(Ranks, open), Defaults),
-    map_list_to_pairs(default_antecedent(Theory), Defaults, Pairs0),
-    keysort(Pairs0, Pairs),
-    group_pairs_by_key(Pairs, Classes),
-    hierarchy_levels(Theory, unranked(Ranks), Classes, Known, Others),
-    antecedent_findings(Theory, Others, open_conflict(Theory, Ranks), Pending),
-    levels(Pending, Known, Theory, Floor, Ranks, Own, Found),
+    unranked_defaults(Theory, unranked(Ranks), Defaults, Remaining),
+    levels(Remaining, Theory, Floor, Ranks, Own, Found),
     (   Found == ranked
     ->  length(Own, Count),
         Next is Floor + Count,
@@ -70,53 +60,26 @@ tiers([Priority-Defaults|Tiers], Theory, Floor, Ranks, Levels, [floor(Priority)-
     ;   Outcome = Found
     ).
 
-open_conflict(Theory, Ranks, Part, conflict(Core, Part)) :-
-    part_conflict(Theory, any, unranked(Ranks), Part, Core).
-
-unranked(Ranks, Id) :-
-    arg(Id, Ranks, Rank),
-    Rank == open.
-
-levels([], [], _, _, _, [], ranked) :- !.
-levels(Pending0, Known0, Theory, Rank, Ranks, Levels, Outcome) :-
+levels(Remaining0, Theory, Rank, Ranks, Levels, Outcome) :-
     format(string(Activity), "finding level ~d of the z-partition", [Rank]),
     progress(Activity),
-    tolerated(Pending0, Theory, Ranks, Found, Pending),
-    ( Known0 = [Plain|Known] -> append(Plain, Found, Tolerated) ; Known-Tolerated = []-Found ),
-    (   Tolerated == []
-    ->  pairs_keys(Pending, Classes),
-        append(Classes, Ids),
-        sort(Ids, Stuck),
-        Outcome = stuck(Stuck)
-    ;   sort(Tolerated, Level),
-        maplist(ranked(Ranks, Rank), Level),
+    tolerated_by_all(Theory, unranked(Ranks), Remaining0, Level, Remaining),
+    (   Level == []
+    ->  Levels = [],
+        remaining_defaults(Remaining, Stuck),
+        ( Stuck == [] -> Outcome = ranked ; Outcome = stuck(Stuck) )
+    ;   maplist(ranked(Ranks, Rank), Level),
         Levels = [Level|Higher],
         Next is Rank + 1,
-        levels(Pending, Known, Theory, Next, Ranks, Higher, Outcome)
+        levels(Remaining, Theory, Next, Ranks, Higher, Outcome)
     ).
 
 ranked(Ranks, Rank, Id) :-
     setarg(Id, Ranks, Rank).
 
-tolerated([], _, _, [], []).
-tolerated([Ids-Conflicts0|Pending0], Theory, Ranks, Tolerated0, Pending1) :-
-    lasting(Conflicts0, Theory, Ranks, Conflicts),
-    (   Conflicts == []
-    ->  append(Ids, Tolerated, Tolerated0),
-        Pending1 = Pending
-    ;   Tolerated0 = Tolerated,
-        Pending1 = [Ids-Conflicts|Pending]
-    ),
-    tolerated(Pending0, Theory, Ranks, Tolerated, Pending).
-
-lasting([], _, _, []).
-lasting([conflict(Core, Part)|Rest], Theory, Ranks, Conflicts) :-
-    (   maplist(unranked(Ranks), Core)
-    ->  Conflicts = [conflict(Core, Part)|Rest]
-    ;   open_conflict(Theory, Ranks, Part, Conflict)
-    ->  Conflicts = [Conflict|Rest]
-    ;   lasting(Rest, Theory, Ranks, Conflicts)
-    ).
+unranked(Ranks, Id) :-
+    arg(Id, Ranks, Rank),
+    Rank == open.
 
 %!  z_levels(+Theory, -Levels:list(ordset)) is det.
 %!  rank(+Theory, +Default, -Rank) is semidet.
