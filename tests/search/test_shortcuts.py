@@ -39,10 +39,12 @@ def classes(rng):
         f"default(s | {other}, {bounds()}).",
         f"default({traits[0]} | ({one}, {other}), {bounds()}).",
         f"default(not({other}) | {one}).",
+        f"strict(not({other}) | {one}).",
+        f"strict((s, not({other})) | {one}).",
         f"default({other} | {one}, [0.9, 1]).",
         f"default({one}, 0.5).",
     ]
-    facts += rng.sample(oddities, rng.randint(0, 2))
+    facts += rng.sample(oddities, rng.randint(0, 3))
     questions = [(rng.choice(traits), f"c{rng.randrange(size // 2, size)}") for _ in range(3)]
     return "\n".join(rng.sample(facts, len(facts))), questions
 

@@ -14,8 +14,8 @@
 /** <module> The ranks in a class hierarchy, in one pass
 
 An atom is a plain class if making it certain does no more than make other plain classes
-certain, its parents, and put intervals on atoms that nothing else depends on. It is
-tolerated just if those intervals meet, atom by atom.
+certain, its parents, rule some out, and put intervals on atoms that nothing else depends
+on. It is tolerated just if those intervals meet, atom by atom.
 
 A class is tolerated no sooner than its parents. So by the level R of its latest parent,
 all that it inherits is ranked, except what the parents of level R have still to satisfy.
@@ -35,7 +35,9 @@ those that hold at Level. Both are `Size-Assoc`, and share their parts with the 
 hierarchy_levels(Theory, Keep, Classes, Levels, Others) :-
     theory_size(Theory, AtomCount, _),
     compound_name_arity(Known, known, AtomCount),
-    foldl(class_level(context(Theory, Keep, Known)), Classes, Unsorted-Others, []-[]),
+    compound_name_arity(Disjoint, disjoint, AtomCount),
+    forall(disjoint_class(Theory, Atom), nb_setarg(Atom, Disjoint, true)),
+    foldl(class_level(context(Theory, Keep, Known, Disjoint)), Classes, Unsorted-Others, []-[]),
     keysort(Unsorted, Sorted),
     group_pairs_by_key(Sorted, Groups),
     pairs_values(Groups, Lists),
@@ -45,6 +47,20 @@ hierarchy_levels(Theory, Keep, Classes, Levels, Others) :-
     ->  Levels = [[]|Found]
     ;   Levels = Found
     ).
+
+%   Only a class that another rules out needs its own certainty among its intervals.
+
+disjoint_class(Theory, Atom) :-
+    theory_size(Theory, _, FactCount),
+    between(1, FactCount, Id),
+    theory_item(Theory, Id, item(_, strict, certain(or-[First, Second]))),
+    (   Second = and-Literals
+    ->  member(Literal, Literals)
+    ;   integer(Second), Second < 0,
+        member(Literal, [First, Second])
+    ),
+    integer(Literal), Literal < 0,
+    Atom is -Literal.
 
 class_level(Context, Antecedent-Ids, Levels0-Others0, Levels-Others) :-
     (   integer(Antecedent),
@@ -61,7 +77,7 @@ class_level(Context, Antecedent-Ids, Levels0-Others0, Levels-Others) :-
 %   level 0; `unwatched`; or `other`. An atom on a cycle finds itself marked as `other`.
 
 role(Context, Atom, Role) :-
-    Context = context(Theory, _, Known),
+    Context = context(Theory, _, Known, _),
     arg(Atom, Known, Found),
     (   nonvar(Found)
     ->  Role = Found
@@ -79,7 +95,10 @@ role(Context, Atom, Role) :-
 
 watched_role(Context, Atom, Ids, Role) :-
     (   foldl(rates(Context, Atom), Ids, Rates, [])
-    ->  maplist(inherited(Context), Rates, Sources),
+    ->  maplist(inherited(Context), Rates, Found),
+        arg(4, Context, Disjoint),
+        arg(Atom, Disjoint, Mark),
+        ( Mark == true -> Sources = [[]-[rate(strict, Atom, 1-1)]|Found] ; Sources = Found ),
         (   \+ memberchk(other, Sources),
             class(Sources, Class)
         ->  Role = Class
@@ -94,7 +113,7 @@ watched_role(Context, Atom, Ids, Role) :-
 
 %   The item Id has the condition Given, and puts these intervals on atoms.
 
-rates(context(Theory, Keep, _), Given, Id, Rates0, Rates) :-
+rates(context(Theory, Keep, _, _), Given, Id, Rates0, Rates) :-
     theory_item(Theory, Id, item(_, Kind, Constraint)),
     (   Kind == default,
         \+ call(Keep, Id)
@@ -121,6 +140,11 @@ rate(Kind, Constraint, [rate(Kind, Atom, L-U)|Rates], Rates) :-
 
 own(Rate, []-[Rate]).
 
+inherited(context(Theory, _, _, _), Rate, []-[Rate]) :-
+    Rate = rate(strict, Atom, 0-0),
+    Negated is -Atom,
+    watching(Theory, Negated, []),
+    !.
 inherited(Context, Rate, Source) :-
     Rate = rate(Kind, Atom, Interval),
     role(Context, Atom, Role),
