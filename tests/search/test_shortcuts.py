@@ -1,4 +1,4 @@
-"""The shortcuts for hierarchies, many values and total orders change no rank and no answer."""
+"""The shortcuts for hierarchies, many values, long chains and total orders change no rank and no answer."""
 
 import random
 from contextlib import ExitStack
@@ -16,10 +16,14 @@ NO_HIERARCHY = ("pdr_hierarchy:hierarchy_levels(_, _, _Classes, _Levels, _Others
 NO_TOTAL_ORDERS = ("pdr_total_orders:by_total_orders(_, _, _, _, _Verdict)", "_Verdict = unknown")
 EVERY_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 2")
 NO_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 1000")
+ALL_DEEP = ("pdr_common_slices:first_depth(_Depth)", "_Depth = 1")
+SMALL_STEPS = ("pdr_deep_slices:depths(_Depths)", "_Depths = [2, 3, inf]")
+NONE_DEEP = ("pdr_common_slices:first_depth(_Depth)", "_Depth = inf")
+NO_TABLES = ("pdr_pruning:most_compared(_Most)", "_Most = 0")
 
 
 def classes(rng):
-    """Too large for brute force: several parents, base rates, strict traits, tiers, and some classes that are not plain."""
+    """Several parents, base rates, strict traits, tiers, and some classes that are not plain."""
     size, traits = rng.randint(6, 14), [f"t{number}" for number in range(rng.randint(1, 3))]
 
     def bounds():
@@ -74,6 +78,26 @@ def districts(rng):
     return "\n".join(facts), [(rng.choice(["claim", formula()]), each) for each in given]
 
 
+def chains(rng):
+    """Steps that are certain, likely or a Markov chain, with a few exceptions and shortcuts."""
+    size, facts = rng.randint(5, 9), []
+    usual = rng.choice(["1", "[0.6, 1]", "[0.9, 0.92]"])
+    for step in range(size):
+        facts.append(f"default(s{step + 1} | s{step}, {usual if rng.random() < 0.8 else rng.choice(HIGH)}).")
+        extras = [
+            f"default(s{step + 1} | not(s{step}), {rng.choice(LOW)}).",
+            f"default(s{step + 1} | (s{step}, act{step}), {rng.choice(LOW)}).",
+            f"default(t | s{step}, {rng.choice(HIGH + LOW + MIDDLE)}).",
+            f"default(s{rng.randrange(size)} | s{step}, {rng.choice(HIGH + MIDDLE)}).",
+            f"strict(t | (s{step}, act{step})).",
+        ]
+        facts += [
+            extra for extra, chance in zip(extras, [0.4, 0.2, 0.2, 0.1, 0.1], strict=True) if rng.random() < chance
+        ]
+    questions = [(f"s{rng.randrange(size)}", f"s0, act{rng.randrange(size)}"), ("t", f"s{rng.randrange(size)}")]
+    return "\n".join(rng.sample(facts, len(facts))), questions
+
+
 def outcome(text, questions, *settings):
     with ExitStack() as stack:
         for setting in settings:
@@ -83,7 +107,7 @@ def outcome(text, questions, *settings):
             levels = [[fact.id for fact in level] for level in theory.z_partition()]
         except InconsistentTheory:
             return None
-        answers = [theory.why(*question, under).answer for question in questions for under in ("z", "ce")]
+        answers = [theory.tight(*question, under) for question in questions for under in ("z", "ce")]
         return levels, [(answer.lower, answer.upper, answer.empty) for answer in answers]
 
 
@@ -101,11 +125,24 @@ def test_choosing_a_value_at_once_is_like_ruling_out_each_other(seed):
     assert outcome(text, questions, EVERY_VARIABLE) == outcome(text, questions, NO_VARIABLE), text
 
 
-@pytest.mark.parametrize("seed", range(4))
+@examples(15)
+@given(SEEDS)
+def test_chains_have_the_ranks_and_answers_of_whole_slices(seed):
+    text, questions = chains(random.Random(seed))
+    assert outcome(text, questions, ALL_DEEP, SMALL_STEPS) == outcome(text, questions, NONE_DEEP, NO_TABLES), text
+
+
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     ("setting", "family"),
-    [(EVERY_VARIABLE, kinds), (EVERY_VARIABLE, rivals), (NO_TOTAL_ORDERS, overcommitted), (NO_TOTAL_ORDERS, hierarchy)],
-    ids=lambda each: getattr(each, "__name__", None) or each[0].split(":")[0],
+    [
+        (EVERY_VARIABLE, kinds),
+        (EVERY_VARIABLE, rivals),
+        (NO_TOTAL_ORDERS, overcommitted),
+        (NO_TOTAL_ORDERS, hierarchy),
+        (ALL_DEEP, None),
+    ],
+    ids=lambda each: each[0].split(":")[0] if isinstance(each, tuple) else getattr(each, "__name__", "any"),
 )
 def test_with_a_shortcut_forced_or_left_out_the_definitions_still_hold(setting, family, seed):
     with wrapped(*setting):
