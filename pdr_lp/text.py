@@ -16,7 +16,7 @@ from typing import IO, Any, TextIO, cast
 
 from pdr_lp.errors import GuessedEncoding, InputError, LimitExceeded
 
-MAX_CHARACTERS = 32_000_000
+MAX_CHARACTERS = 128_000_000
 _BLOCK = 1 << 16
 # These show in the bytes themselves: by a byte-order mark, or by sequences that no other text has by chance.
 _EVIDENT = ("utf-8", "utf-8-sig", "utf-16", "utf-32")

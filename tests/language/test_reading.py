@@ -50,6 +50,8 @@ MISTAKES = [
     ('default("a").', "string", "write a"),
     (":- include().", "not a proposition", "name"),
     ("default([](a)).", "not a proposition", "name"),
+    ("default(f(g())).", "not a proposition", "name"),
+    ("default(a, 1.0Inf).", "not a finite", "0.95"),
     ("default(3).", "not a proposition", "small letter"),
     ("variable(age, [5_10]).", "510", "'5_10'"),
     ("variable(n, [1, '1']).", "twice", "once"),
@@ -72,10 +74,15 @@ MISTAKES = [
 ]
 
 
+# A long text is read in another way.
+PADDINGS = pytest.mark.parametrize("padding", ["", " " * 1000], ids=["short", "long"])
+
+
+@PADDINGS
 @pytest.mark.parametrize(("text", "cause", "hint"), MISTAKES)
-def test_a_mistake_has_its_file_line_cause_and_hint(text, cause, hint):
+def test_a_mistake_has_its_file_line_cause_and_hint(text, cause, hint, padding):
     with pytest.raises(InputError) as caught:
-        Theory.parse(f"% A theory.\n\n{text}\n", "birds.pl")
+        Theory.parse(f"% A theory.{padding}\n\n{text}\n", "birds.pl")
     assert (caught.value.file, caught.value.line) == ("birds.pl", 3)
     assert cause in caught.value.cause
     assert hint in caught.value.hint
@@ -99,8 +106,9 @@ def defaults(theory):
         (":- table r/1.\nr(X) :- r(Y), e(Y, X). r(a). e(a, b). e(b, a). default(X) :- r(X), X \\== a.", ["b"]),
     ],
 )
-def test_rules_generate_facts(rules, made):
-    assert defaults(Theory.parse(rules)) == [f"default({fact})" for fact in made]
+@PADDINGS
+def test_rules_generate_facts(rules, made, padding):
+    assert defaults(Theory.parse(rules + padding)) == [f"default({fact})" for fact in made]
 
 
 @pytest.mark.parametrize(
@@ -207,9 +215,10 @@ def test_typographic_marks_are_free_inside_quotes_and_comments():
     assert theory.propositions == ["'\u00ab\u27e8it\u2019s'"]
 
 
+@PADDINGS
 @given(st.decimals(0, 1, places=25) | st.decimals(0, 1, places=9) | st.decimals(0, 1, places=13))
-def test_a_decimal_is_exact(decimal):
-    assert Theory.parse(f"strict(a, {decimal:f}).").tight("a").lower == Fraction(decimal)
+def test_a_decimal_is_exact(padding, decimal):
+    assert Theory.parse(f"strict(a, {decimal:f}).{padding}").tight("a").lower == Fraction(decimal)
 
 
 def connected(parts):
@@ -256,12 +265,15 @@ def mutated(changes):
     return text
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(edits.map(mutated) | st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
 def test_any_text_gives_a_theory_or_a_placed_error(text):
-    line = 1
-    try:
-        Theory.parse(text)
-    except (InputError, LimitExceeded) as error:
-        line = error.line
-    assert 1 <= line <= len(text.splitlines()) + 1
+    outcomes = []
+    for padding in ("", " " * 1000):
+        try:
+            outcomes.append(Theory.parse(padding + text.removeprefix("\ufeff")).facts)
+        except (InputError, LimitExceeded) as error:
+            outcomes.append(None)
+            line = error.line
+            assert 1 <= line <= len(text.splitlines()) + 1
+    assert outcomes[0] == outcomes[1]

@@ -13,7 +13,7 @@ size of a file, is applied where bytes are read, in `pdr_lp/text.py`.
 %!  limit(?Name, ?Most) is nondet.
 
 limit(nesting,          1_000).         % brackets or connectives inside each other
-limit(clauses,          500_000).       % facts and rules in one file
+limit(clauses,          2_000_000).     % facts and rules in one file
 limit(clause_length,    1_000_000).     % characters in one fact, rule or query
 limit(digits,           10_000).        % in one number, the zeros of its exponent included
 limit(prob_terms,       10_000).        % in one belief

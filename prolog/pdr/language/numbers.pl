@@ -19,6 +19,10 @@
 exact_number(Number, Rational) :-
     (   rational(Number)
     ->  Rational = Number
+    ;   Number < 1.0e6, Number > -1.0e6,
+        Scaled is round(Number * 1.0e9),
+        Number =:= Scaled / 1.0e9
+    ->  Rational is Scaled rdiv 1_000_000_000
     ;   format(string(Text), "~14e", [Number]),
         literal_value(Text, Rational0)
     ->  Rational = Rational0

@@ -32,6 +32,7 @@ checked_proposition(Written = Term, Store, Proposition) :-
         Proposition = (Name = Value)
     ).
 checked_proposition(Term, Store, Proposition) :-
+    compound(Term),
     comparison(Term, _, Operator, Value),
     Operator \== (=:=),
     !,
@@ -118,7 +119,8 @@ checked_name(Term, Name) :-
     (   atom(Term)
     ->  ( reserved(Term, 0) -> mistake(reserved(Term)) ; composed(Term, Name) )
     ;   compound(Term),
-        compound_name_arity(Term, Functor, Arity),
+        ordinary_compound(Term, Functor, Arguments),
+        length(Arguments, Arity),
         Functor \== '[|]',
         Functor \== {}
     ->  plain_functor(Functor, Arity, Term),
@@ -159,7 +161,7 @@ argument(Depth, Term, Checked) :-
     ;   Term = '|'(_, _)
     ->  mistake(misplaced(Term))
     ;   compound(Term)
-    ->  compound_name_arguments(Term, Written, Arguments),
+    ->  ordinary_compound(Term, Written, Arguments),
         composed(Written, Functor),
         maplist(inner_argument(Depth), Arguments, CheckedArguments),
         compound_name_arguments(Checked, Functor, CheckedArguments)

@@ -1,6 +1,7 @@
 :- module(pdr_reader,
           [ text_term/3,                % +Text, +What, -Term
-            text_clauses/3              % +Text, +File, -Clauses
+            text_clauses/3,             % +Text, +File, -Clauses
+            theory_clauses/3            % +Text, +File, -Clauses
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(limits).
@@ -8,6 +9,7 @@
 :- use_module(numbers).
 :- use_module(operators).
 :- use_module(terms).
+:- autoload('../base/bridge', [python/2]).
 :- autoload(scanner, [odd_literal/2, safe_to_parse/2, syntax_mistake/5]).
 
 /** <module> From text to terms whose numbers are exact
@@ -49,16 +51,28 @@ commented_clauses(Text, What, Clauses) :-
     catch(text_clauses(Text, What, Clauses), error(pdr_input(_), _), text_clauses(Closed, What, Clauses)).
 
 %!  text_clauses(+Text, +File, -Clauses:list) is det.
+%!  theory_clauses(+Text, +File, -Clauses:list) is det.
 %
-%   Clauses has a clause(Term, VariableNames, at(File, Line)) for each term of Text.
+%   Clauses has a clause(Term, VariableNames, at(File, Line)) for each term of Text. Those of a theory are
+%   made canonical when they are checked, so they are left as Prolog read them if that loses no digit.
 
-text_clauses(Text0, File, Clauses) :-
-    tidied(Text0, Text),
+text_clauses(Text, File, Clauses) :-
+    read_clauses(Text, exact, File, Clauses).
+
+theory_clauses(Text, File, Clauses) :-
+    (   \+ surely_safe(Text),
+        python('pdr_lp.exact':floats_suffice(Text), @(true))
+    ->  read_clauses(Text, floats, File, Clauses)
+    ;   read_clauses(Text, exact, File, Clauses)
+    ).
+
+read_clauses(Written, Numbers, File, Clauses) :-
+    tidied(Written, Text),
     (   surely_safe(Text)
     ->  true
     ;   reading(Text, Scout, scout(Scout, Text, File))
     ),
-    reading(Text, In, clauses(In, Text, File, Clauses)).
+    reading(Text, In, clauses(In, Text, Numbers, File, Clauses)).
 
 % Text that a program read for itself may still have a byte-order mark, or line ends that would not end a comment.
 tidied(Text0, Text) :-
@@ -108,9 +122,11 @@ scout(In, Text, File) :-
     ;   !
     ).
 
-clauses(In, Text, File, Clauses) :-
+% Unless it is asked to hand quasi-quotations back, the reader runs their parsers.
+clauses(In, Text, Numbers, File, Clauses) :-
     stream_property(In, position(Before)),
-    read_options(Layout, Start, Names, Quoted, Options),
+    ( Numbers == exact -> More = [subterm_positions(Layout)] ; More = [] ),
+    Options = [term_position(Start), variable_names(Names), quasi_quotations(Quoted)|More],
     catch(read_term(In, Read, [module(pdr_operators)|Options]),
           error(syntax_error(Error), Context),
           declaration(In, Before, Read, Options, syntax_mistake(Error, Context, Text, Before, File))),
@@ -119,17 +135,15 @@ clauses(In, Text, File, Clauses) :-
     ->  Clauses = []
     ;   stream_position_data(line_count, Start, Line),
         Place = at(File, Line),
-        (   Quoted == []
-        ->  placed(Place, exact_clause(Layout, Read, Text, Term))
-        ;   mistake(syntax(double_bar), Place)
+        (   Quoted \== []
+        ->  mistake(syntax(double_bar), Place)
+        ;   ( Numbers == floats ; subsumes_term((:- include(_)), Read) )    % a file's name stays as it is written
+        ->  Term = Read
+        ;   placed(Place, exact(Layout, Read, Text, Term))
         ),
         Clauses = [clause(Term, Names, Place)|Rest],
-        clauses(In, Text, File, Rest)
+        clauses(In, Text, Numbers, File, Rest)
     ).
-
-% Unless it is asked to hand quasi-quotations back, the reader runs their parsers.
-read_options(Layout, Start, Names, Quoted,
-             [subterm_positions(Layout), term_position(Start), variable_names(Names), quasi_quotations(Quoted)]).
 
 :- meta_predicate declaration(+, +, -, +, 0).
 
@@ -140,14 +154,6 @@ declaration(In, Before, Read, Options, Otherwise) :-
         subsumes_term((:- _), Read)
     ->  true
     ;   call(Otherwise)
-    ).
-
-% The name of a file stays as it is written.
-exact_clause(Layout, Read, Text, Term) :-
-    exact(Layout, Read, Text, Exact),
-    (   subsumes_term((:- include(_)), Read)
-    ->  Term = Read
-    ;   Term = Exact
     ).
 
 %   exact(+Layout, +Read, +Text, -Term)
@@ -185,16 +191,9 @@ exact_list([Layout|Layouts], [Read|Reads], Tail, Text, [Term|Terms]) :-
     exact(Layout, Read, Text, Term),
     exact_list(Layouts, Reads, Tail, Text, Terms).
 
-% No two decimals of at most 15 digits share a float, so a short literal need not be parsed again.
 exact_literal(Read, From, Length, Text, Value) :-
     (   Length =:= 1
     ->  Value = Read
-    ;   float(Read),
-        Length =< 15,
-        Read > 0, Read < 1,
-        Scaled is round(Read * 1.0e9),
-        Read =:= Scaled / 1.0e9
-    ->  Value is Scaled rdiv 1_000_000_000
     ;   sub_string(Text, From, Length, _, Literal),
         (   literal_value(Literal, Value0)
         ->  Value = Value0

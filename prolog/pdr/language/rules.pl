@@ -21,7 +21,7 @@ rule calls them, so their own rules run last.
 
 %!  generated_terms(+Clauses:list, -Terms:list(pair)) is det.
 %
-%   Terms are the Fact-Place pairs that Clauses, from text_clauses/3, state or generate.
+%   Terms are the Fact-Place pairs that Clauses, from theory_clauses/3, state or generate.
 
 generated_terms(Clauses, Terms) :-
     foldl(clause_items, Clauses, Items, []),
@@ -38,8 +38,8 @@ generated_terms(Clauses, Terms) :-
 %
 %   An item is rule(Head, Body, VariableNames, Place), declared(Head) or tabled(Modes, Place).
 
-clause_items(clause(Term, Names, Place), Items, Rest) :-
-    placed(Place, items(Term, Names, Place, Items, Rest)).
+clause_items(clause(Written, Names, Place), Items, Rest) :-
+    placed(Place, ( canonical_term(Written, Term), items(Term, Names, Place, Items, Rest) )).
 
 items(Term, Names, _) -->
     { var(Term) },

@@ -56,12 +56,12 @@ source_clauses(file(Path, Options), inside(Folder, [Real], [root(Root)|Options])
     python('os.path':dirname(File), Folder),
     python('pdr_lp.includes':real_path(File), Real),
     source_option(root, Options, Folder, Root),
-    text_clauses(Text, File, Clauses).
+    theory_clauses(Text, File, Clauses).
 source_clauses(text(Text, Name, Options), inside(Folder, [], Options), Clauses) :-
     atom_string(File, Name),
     python('os.path':dirname(File), Named),
     ( Named == "" -> source_option(root, Options, "", Folder) ; Folder = Named ),
-    text_clauses(Text, File, Clauses).
+    theory_clauses(Text, File, Clauses).
 source_clauses(terms(Terms), inside("", [], []), Clauses) :-
     (   is_list(Terms)
     ->  maplist(handed_clause, Terms, Clauses)
@@ -80,10 +80,9 @@ source_option(Name, Options, Default, Value) :-
     ;   Value = Default
     ).
 
-handed_clause(Term, clause(Canonical, [], none)) :-
+handed_clause(Term, clause(Copy, [], none)) :-
     finite_term(Term),
-    copy_term_nat(Term, Copy),
-    canonical_term(Copy, Canonical).
+    copy_term_nat(Term, Copy).
 
 %   included(+Written, +Inside, +Read0, -Read, -Clauses, ?Tail)
 %
@@ -92,9 +91,11 @@ handed_clause(Term, clause(Canonical, [], none)) :-
 included([], _, Read, Read, Tail, Tail).
 included([Clause|Written], Inside, Read0, Read, Clauses, Tail) :-
     (   Clause = clause(Term, _, Place),
-        subsumes_term((:- include(_)), Term)
-    ->  Term = (:- include(Name)),
-        placed(Place, include_file(Name, Inside, Read0, Read1, Clauses, Rest))
+        nonvar(Term),
+        Term = (:- Directive),
+        nonvar(Directive),
+        Directive = include(Name)
+    ->  placed(Place, include_file(Name, Inside, Read0, Read1, Clauses, Rest))
     ;   Read1 = Read0,
         Clauses = [Clause|Rest]
     ),

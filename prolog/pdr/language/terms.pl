@@ -72,7 +72,7 @@ ordinary_compound(Term, Name, Arguments) :-
 
 canonical_term(Term, Canonical) :-
     (   compound(Term)
-    ->  compound_name_arguments(Term, Written, Arguments),
+    ->  ordinary_compound(Term, Written, Arguments),
         composed(Written, Name),
         maplist(canonical_term, Arguments, Inner),
         compound_name_arguments(Canonical, Name, Inner)
