@@ -18,7 +18,8 @@ from .asking import evidence, reading, semantics
 from .inputs import KEYWORDS, Part, Slip, question_parts
 from .plots import band
 from .session import Session
-from .tokens import pieces, tokens
+from .tokens import pieces, tokens, words
+from .value_sweep import numeric_name, sweep_values
 
 _STEPS = 40
 _PRECISION = Fraction(1, 10**10)
@@ -53,19 +54,27 @@ def sweep(session: Session, argument: Part) -> None:
     parts = question_parts(argument, KEYWORDS)
     names = semantics(session, parts.get("under"))
     under = names[0] if len(names) == 1 and names != ("all",) else session.state.semantics[-1]
-    if under == "zero" or ("under" in parts and (under,) != names):
+    moving, rest = _moving(parts)
+    numeric = numeric_name(session, moving)
+    if (under == "zero" and not numeric) or ("under" in parts and (under,) != names):
         cause = "a sweep needs one semantics that takes uncertain evidence"
         raise Slip(cause, parts.get("under", argument), f"add: under {session.state.semantics[-1]}")
-    given_at = _evidence_at(session, parts)
+    if numeric:
+        sweep_values(session, parts["query"], numeric, rest, under)
+    else:
+        _sweep_probability(session, parts["query"], _evidence_at(session, moving, rest), under)
+
+
+def _sweep_probability(session: Session, query: Part, given_at: Callable[[str], str], under: str) -> None:
 
     @cache
     def probe(point: Fraction) -> tuple[Answer, Fates]:
-        with reading(parts["query"]):
-            asked = parts["query"].text, given_at(f"{point.numerator}/{point.denominator}"), under, session.time_limit
+        with reading(query):
+            asked = query.text, given_at(f"{point.numerator}/{point.denominator}"), under, session.time_limit
             explanation = None if under in ("one", "bayes") else session.theory.why(*asked)
             answer = explanation.answer if explanation else session.theory.ask(*asked)
         if answer.verdict:
-            raise Slip("a claim has no bounds to plot", parts["query"], _USAGE)
+            raise Slip("a claim has no bounds to plot", query, _USAGE)
         details = explanation.details if explanation else {}
         lost = {(loss["fact"]["text"], fate) for fate in ("overridden", "disputed") for loss in details.get(fate, [])}
         kept = frozenset(fact["text"] for fact in details.get("kept", []))
@@ -99,17 +108,26 @@ def _own_bounds(seen: Iterable[Fates]) -> list[Fraction]:
     return [point for bound in bounds for point in (bound, 1 - bound) if 0 < point < 1]
 
 
-def _evidence_at(session: Session, parts: dict[str, Part]) -> Callable[[str], str]:
-    """What gives the whole evidence for a value. The moving piece is the one after `over`, or else the one that has
-    a variable for a bound, or else the last.
+def _moving(parts: dict[str, Part]) -> tuple[Part, Part | None]:
+    """The piece of evidence that moves, and the rest. It is the one after `over`, or else the one that has a variable
+    for a bound, or else the last.
     """
-    moving, rest = parts.get("over"), parts.get("given")
-    if moving is None:
-        if rest is None:
-            raise Slip("which piece of evidence is to move?", parts["query"], _USAGE)
-        last = rest.text if _has_variable(rest.text) else pieces(rest.text)[-1]
-        before = rest.text.removesuffix(last).rstrip().removesuffix(",")
-        moving, rest = rest.within(len(rest.text) - len(last)), rest.within(0, len(before)) if before else None
+    rest = parts.get("given")
+    if "over" in parts:
+        return parts["over"], rest
+    if rest is None:
+        raise Slip("which piece of evidence is to move?", parts["query"], _USAGE)
+    *others, last = pieces(rest.text)
+    if any(map(_has_variable, others)):
+        return rest, None
+    before = rest.text.removesuffix(last).rstrip().removesuffix(",")
+    return rest.within(len(rest.text) - len(last)), rest.within(0, len(before)) if before else None
+
+
+def _evidence_at(session: Session, moving: Part, rest: Part | None) -> Callable[[str], str]:
+    """What gives the whole evidence for a probability."""
+    if any(left.text[-1] in "=<>" and right.kind == "variable" for left, right in pairwise(words(moving.text))):
+        raise Slip("a variable can stand only for a probability here", moving, "write :sweep ill over age given smoker")
     fixed = evidence(session, rest)
     if _has_variable(moving.text):
         template = moving.text

@@ -185,6 +185,28 @@ def kinds(draft):
     draft.default(draft.rng.choice(values), draft.rng.choice(["true", draft.classes[-1]]))
 
 
+def measures(draft):
+    """Conditions and heads that compare a numeric variable, and questions with thresholds of their own."""
+    options = draft.rng.choice(["", "", ", [range(0, 4)]", ", [range(-1, 4.5)]"])
+    draft.facts.append(f"variable(x, {draft.rng.choice(['integer', 'real'])}{options}).")
+
+    def comparison():
+        sign = draft.rng.choice([">=", ">=", ">", "=<", "<", "="])
+        return f"x {sign} {draft.rng.choice([0, 1, 1.5, 2, 2, 3, 4])}"
+
+    trait, high = draft.new_trait(), draft.chance(0.5)
+    draft.default(trait, draft.rng.choice(["true", comparison()]), high)
+    for _ in range(draft.rng.randint(1, 3)):
+        draft.classes.append(comparison())
+        high ^= draft.chance(0.7)
+        other = draft.rng.choice([draft.classes[-1], comparison(), draft.new_class()])
+        draft.default(trait, joined(", ", [draft.classes[-1], other]), high)
+    if draft.chance(0.5):
+        draft.default(comparison(), draft.rng.choice(["true", trait, comparison()]))
+    draft.traits.append(comparison())
+    draft.classes.append(f"x = {draft.rng.choice([1, 2, 2.5, 3])}")
+
+
 def diagnosis(draft):
     """A base rate, a test and subgroups."""
     illness, test, group = draft.new_trait(), draft.new_trait(), draft.new_class()

@@ -5,7 +5,7 @@ from math import inf
 
 from .semantics import Reference
 from .syntax import Constraint, constraint, read_term
-from .worlds import belief, constraints_of, holds, probability, satisfies
+from .worlds import belief, constraints_of, holds, probability, satisfies, telling_values
 
 
 class Audit:
@@ -91,7 +91,17 @@ class Audit:
             for world in worlds
         ]
         assert self.reference.allows(shares, *(("true", "one") if self.under == "zero" else (self.given, self.under)))
-        return {frozenset(map(read_term, world["true"])): world["probability"] for world in worlds}
+        return {self.world(world["true"]): world["probability"] for world in worlds}
+
+    def world(self, texts):
+        """The propositions, with a value for each numeric variable that they compare."""
+        true = frozenset(map(read_term, texts))
+        for name, (kind, options) in self.reference.variables.items():
+            if kind in ("integer", "real"):
+                own = [each for each in true if each[1:2] == (name,) and not isinstance(each, str)]
+                values = [{("=", name, value)} for value in telling_values(name, kind, options, own)]
+                true |= next(value for value in values if holds(_all(own), value))
+        return true
 
     def ranges(self, ranges, answer):
         if ranges:

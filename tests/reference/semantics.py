@@ -23,7 +23,7 @@ class Reference:
         for name, *arguments in read_facts(text):
             facts[name].append(arguments)
         self.strict = [constraint(*arguments) for arguments in facts["strict"]]
-        self.variables = {name: values[1:] for name, values in facts["variable"]}
+        self.variables = {name: (kind, *(options or [()])) for name, kind, *options in facts["variable"]}
         self.cases = dict(facts["case"])
         written = list(dict.fromkeys(map(_with_priority, facts["default"])))
         self.atoms = propositions([*self.strict, *(rule for rule, _ in written)])

@@ -1,9 +1,12 @@
 """Truth in worlds and in distributions, and the rows that say the same.
 
-A world is the frozenset of its true propositions. A distribution is a dict from worlds to probabilities.
+A world is the frozenset of its true propositions, with `name = value` for a numeric variable.
+A distribution is a dict from worlds to probabilities.
 """
 
-from itertools import product
+import math
+import operator
+from itertools import pairwise, product
 
 from .lp import Row
 from .syntax import Constraint, constraint, functor
@@ -17,6 +20,7 @@ CONNECTIVES = {
     "exactly_one": lambda *values: sum(values) == 1,
     "at_most_one": lambda *values: sum(values) <= 1,
 }
+COMPARISONS = {">=": operator.ge, ">": operator.gt, "=<": operator.le, "<": operator.lt}
 
 
 def operands(formula):
@@ -26,6 +30,9 @@ def operands(formula):
 def holds(formula, world):
     if functor(formula) in CONNECTIVES:
         return CONNECTIVES[formula[0]](*(holds(operand, world) for operand in operands(formula)))
+    if functor(formula) in COMPARISONS:
+        (value,) = (each[2] for each in world if each[:2] == ("=", formula[1]))
+        return COMPARISONS[formula[0]](value, formula[2])
     return formula == "true" or formula in world
 
 
@@ -70,12 +77,31 @@ def certain(formula):
     return Constraint(formula, "true", 1, 1)
 
 
+def telling_values(name, kind, options, atoms):
+    """A value of a numeric variable for each way in which the comparisons among `atoms` can turn out."""
+    own = sorted(atom for atom in atoms if functor(atom) in ("=", *COMPARISONS) and atom[1] == name)
+    ends = next((option[1:] for option in options[1:] if option[0] == "range"), ())
+    marks = sorted({0, *ends, *(atom[2] for atom in own)})
+    near = [marks[0] - 1, *marks, marks[-1] + 1, *((low + high) / 2 for low, high in pairwise(marks))]
+    if kind == "integer":
+        near = [math.floor(value) + step for value in near for step in (-1, 0, 1)]
+    allowed = [value for value in near if not ends or ends[0] <= value <= ends[1]]
+    return [*{tuple(holds(atom, {("=", name, value)}) for atom in own): value for value in allowed}.values()]
+
+
 class Space:
-    """All worlds over some propositions, where each variable takes exactly one of its values."""
+    """All worlds over some propositions, where each variable takes exactly one of its values.
+
+    `variables` has each one's list of values or its type, and its options.
+    """
 
     def __init__(self, atoms, variables):
-        choices = [[{("=", name, value)} for value in values] for name, values in variables.items()]
-        choices += [[set(), {atom}] for atom in sorted(atoms, key=repr) if functor(atom) != "="]
+        values = {
+            name: kind[1:] if functor(kind) == "[]" else telling_values(name, kind, options, atoms)
+            for name, (kind, options) in variables.items()
+        }
+        choices = [[{("=", name, value)} for value in each] for name, each in values.items()]
+        choices += [[set(), {atom}] for atom in sorted(atoms, key=repr) if functor(atom) not in ("=", *COMPARISONS)]
         self.worlds = [frozenset().union(*choice) for choice in product(*choices)]
         self._masks = {}
         self.everything = self.mask("true")

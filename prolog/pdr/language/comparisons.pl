@@ -5,6 +5,7 @@
             comparison_cuts/4,          % +Type, +Options, +Proposition, -Formula
             formula_cuts/3,             % +Store, +Checked, -Pairs
             cut_order/2,                % +Pairs, -Variables
+            between_cuts/4,             % +Store, +Lower, +Upper, -Comparisons
             proposition_variable/2      % +Proposition, -Name
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -106,6 +107,23 @@ canonical_cut(integer, Written, Name >= Least) :-
 
 cut_key(Name >= Number, Name-Number-0).
 cut_key(Name > Number, Name-Number-1).
+
+%!  between_cuts(+Store, +Lower, +Upper, -Comparisons) is det.
+%
+%   Comparisons say, as a person would, that the cut Lower holds and the cut Upper does not. Either may be `none`.
+
+between_cuts(Store, Lower, Upper, Comparisons) :-
+    (   Lower = (Name >= Number),
+        comparison_cuts(Store, Name > Number, Next),
+        Next == atom(Upper)
+    ->  Comparisons = [Name =:= Number]
+    ;   denials(Upper, Denials),
+        ( Lower == none -> Comparisons = Denials ; Comparisons = [Lower|Denials] )
+    ).
+
+denials(none, []).
+denials(Name >= Number, [Name < Number]).
+denials(Name > Number, [Name =< Number]).
 
 %!  formula_cuts(+Store, +Checked, -Pairs) is det.
 %

@@ -7,6 +7,7 @@
 :- use_module(library(pairs)).
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
+:- use_module('../language/comparisons').
 :- use_module('../language/printer').
 :- use_module('../search/problem').
 :- use_module('../search/solver').
@@ -18,7 +19,7 @@
 %   Worlds is the marginal of a model of Subset, the evidence and Belief, on the
 %   atoms of the question and of Facts that the focus holds or the evidence
 %   settles. Each is a dict: its `probability`, and the propositions that are
-%   `true` and `false` in it, as text. Fails if there is no such model.
+%   `true` and `false` in it, as text. A numeric variable has only true comparisons. Fails if there is no such model.
 
 witness(Posed, Models, subset(Kept, _), Belief0, Facts, Worlds) :-
     Models = models(Theory, slice(Probe, Focus, _, forced(Values, _)), Solver, _),
@@ -60,12 +61,31 @@ certainly(Values, Atom) :-
     Value == true.
 
 world(Posed, Shown, True-Probabilities, _{probability: Probability, true: Holding, false: Failing}) :-
-    sum_list(Probabilities, Probability),
-    ord_subtract(Shown, True, False),
-    maplist(atom_text(Posed), True, Holding),
-    maplist(atom_text(Posed), False, Failing).
-
-atom_text(Posed, Atom, Text) :-
     _{theory: Theory, unknown: Unknown} :< Posed,
-    atom_proposition(Theory, Unknown, Atom, Proposition),
-    formula_text(atom(Proposition), Text).
+    sum_list(Probabilities, Probability),
+    findall(Proposition-Truth,
+            (   member(Atom, Shown),
+                atom_proposition(Theory, Unknown, Atom, Proposition),
+                ( ord_memberchk(Atom, True) -> Truth = true ; Truth = false )
+            ),
+            All),
+    partition(is_cut, All, Cuts, Plain),
+    cut_order(Cuts, Variables),
+    foldl(value(Theory), Variables, Truths, Plain),
+    maplist(texts(Truths), [true, false], [Holding, Failing]).
+
+is_cut(Proposition-_) :-
+    comparison(Proposition, _, _, _).
+
+%   The two cuts on either side of a numeric variable's value say all that the others do.
+
+value(Theory, _-Cuts, Truths0, Truths) :-
+    findall(Cut, member(Cut-true, Cuts), Reached),
+    last([none|Reached], Lower),
+    ( memberchk(Upper-false, Cuts) -> true ; Upper = none ),
+    theory_declarations(Theory, Declarations),
+    between_cuts(Declarations, Lower, Upper, Comparisons),
+    findall(Comparison-true, member(Comparison, Comparisons), Truths0, Truths).
+
+texts(Truths, Truth, Texts) :-
+    findall(Text, ( member(Proposition-Truth, Truths), term_text(Proposition, Text) ), Texts).

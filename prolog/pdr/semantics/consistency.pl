@@ -50,7 +50,9 @@ fault(Theory, strict, Ids) :-
 fault(Theory, defaults, Ids) :-
     ranking(Theory, Outcome),
     suspects(Outcome, Theory, Suspects),
-    needed(Suspects, Theory, [], Ids).
+    Declaration = fact(variable(_, _, _), _),
+    findall(Declaration, theory_fact(Theory, _, Declaration), Numeric),
+    needed(Suspects, Theory-Numeric, [], Ids).
 
 suspects(modelless(Priority, Part), Theory, Suspects) :-
     part_facts(Part, All),
@@ -79,12 +81,15 @@ entangled([Default|Agenda0], Theory, Stuck, Suspects0, Suspects) :-
     append(Defaults, Agenda0, Agenda),
     entangled(Agenda, Theory, Stuck, Suspects1, Suspects).
 
+%   Comparisons mean nothing without their Numeric variables, which are never suspects.
+
 needed([], _, Needed, Ids) :-
     reverse(Needed, Ids).
-needed([Id|Rest], Theory, Needed, Ids) :-
+needed([Id|Rest], Theory-Numeric, Needed, Ids) :-
     append(Needed, Rest, Others),
-    maplist(theory_fact(Theory), Others, Facts),
+    maplist(theory_fact(Theory), Others, Listed),
+    append(Numeric, Listed, Facts),
     (   with_theory(Facts, Smaller, is_consistent(Smaller))
-    ->  needed(Rest, Theory, [Id|Needed], Ids)
-    ;   needed(Rest, Theory, Needed, Ids)
+    ->  needed(Rest, Theory-Numeric, [Id|Needed], Ids)
+    ;   needed(Rest, Theory-Numeric, Needed, Ids)
     ).
