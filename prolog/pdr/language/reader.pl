@@ -122,11 +122,9 @@ scout(In, Text, File) :-
     ;   !
     ).
 
-% Unless it is asked to hand quasi-quotations back, the reader runs their parsers.
 clauses(In, Text, Numbers, File, Clauses) :-
     stream_property(In, position(Before)),
-    ( Numbers == exact -> More = [subterm_positions(Layout)] ; More = [] ),
-    Options = [term_position(Start), variable_names(Names), quasi_quotations(Quoted)|More],
+    read_options(Numbers, Layout, Start, Names, Quoted, Options),
     catch(read_term(In, Read, [module(pdr_operators)|Options]),
           error(syntax_error(Error), Context),
           declaration(In, Before, Read, Options, syntax_mistake(Error, Context, Text, Before, File))),
@@ -144,6 +142,11 @@ clauses(In, Text, Numbers, File, Clauses) :-
         Clauses = [clause(Term, Names, Place)|Rest],
         clauses(In, Text, Numbers, File, Rest)
     ).
+
+% Unless it is asked to hand quasi-quotations back, the reader runs their parsers.
+read_options(floats, _, Start, Names, Quoted, [term_position(Start), variable_names(Names), quasi_quotations(Quoted)]).
+read_options(exact, Layout, Start, Names, Quoted, [subterm_positions(Layout)|Options]) :-
+    read_options(floats, Layout, Start, Names, Quoted, Options).
 
 :- meta_predicate declaration(+, +, -, +, 0).
 
