@@ -8,7 +8,6 @@ import weakref
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp import _prolog, budget
@@ -167,9 +166,9 @@ class Theory:
         """The semantics that answer for this evidence."""
         return list(self._question("applicable", [_evidence(given)], time_limit).value)
 
-    def consistent(self, time_limit: float | None = None) -> bool:
-        """Whether the strict facts have a model and the defaults a z-partition."""
-        return bool(self._question("consistent", [], time_limit).value)
+    def consistent(self, time_limit: float | None = None, *, under: str | None = None) -> bool:
+        """Whether the strict facts have a model and the defaults a z-partition; under `bayes`, each variable's own."""
+        return bool(self._question("consistent", [], time_limit, under).value)
 
     def z_partition(self, time_limit: float | None = None) -> list[list[Fact]]:
         """The defaults by rank, most general first. `InconsistentTheory` names the facts that prevent it."""
@@ -188,9 +187,9 @@ class Theory:
         pairs = self._question("priorities", [], time_limit, declared=str(declared).lower()).value
         return [(Fact(**low), Fact(**high)) for low, high in pairs]
 
-    def check(self, time_limit: float | None = None) -> list[str]:
+    def check(self, time_limit: float | None = None, *, under: str | None = None) -> list[str]:
         """Notes on facts that probably do not say what was meant. Raises `InconsistentTheory`."""
-        return list(self._question("check", [], time_limit).value)
+        return list(self._question("check", [], time_limit, under).value)
 
     @property
     def semantics(self) -> list[str]:
@@ -213,21 +212,32 @@ class Theory:
     @property
     def network(self) -> list[Node] | None:
         """The variables of a network, or None for a default theory."""
-        if (numeric := self._numeric()) is None:
+        return self.nodes()
+
+    def nodes(self, under: str | None = None) -> list[Node] | None:
+        """As `network`, but under `bayes` a default theory is one too."""
+        if (found := self._as_network(under)) is None:
             return None
-        names, texts = [variable.name for variable in numeric.variables], iter(self._propositions)
+        numeric, propositions = found
+        names = [variable.name for variable in numeric.variables]
         return [
-            Node(name, [*states], [names[parent] for parent in table.parents], [*islice(texts, len(states) or 1)])
-            for (name, states, _, _), table in zip(numeric.variables, numeric.tables, strict=True)
+            Node(name, [*states], [names[parent] for parent in table.parents], texts)
+            for (name, states, _, _), table, texts in zip(numeric.variables, numeric.tables, propositions, strict=True)
         ]
 
-    def _numeric(self) -> Network | None:
-        """The network that `pdr_lp.bayes` works on. Its variables are those of `network`, in order.
+    def _numeric(self, under: str | None = None) -> Network | None:
+        """The network that `pdr_lp.bayes` works on. Its variables are those of `nodes`, in order.
 
         State s of variable v is the atom `first_atom[v] + s`. A proposition has the states 0 for true and 1 for false.
         """
-        numeric: Network | None = _request("network", self._handle)
-        return numeric
+        found = self._as_network(under)
+        return found and found[0]
+
+    def _as_network(self, under: str | None) -> tuple[Network, list[list[str]]] | None:
+        found: tuple[Network, list[list[str]]] | None = _prolog.request(
+            "network", self._handle, _semantics(under), module="api/networks"
+        )
+        return found
 
     @property
     def queries(self) -> list[Query]:
@@ -248,7 +258,7 @@ class Theory:
 
             with budget.limit(time_limit):
                 return ask_row(self, inputs[0] if inputs[1:] else None, inputs[-1], under, ask)
-        options = {"under": "default" if under is None else _text(under, "semantics"), "notes": "all", **options}
+        options = {"under": _semantics(under), "notes": "all", **options}
         with budget.limit(time_limit):
             return Reply(*_prolog.request("question", name, self._handle, inputs, options, module="api/python"))
 
@@ -280,6 +290,10 @@ def _text(value: object, what: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"the {what} must be text, not {type(value).__name__}")
     return value
+
+
+def _semantics(under: str | None) -> str:
+    return "default" if under is None else _text(under, "semantics")
 
 
 def _listed(names: _Names) -> list[str]:

@@ -43,7 +43,7 @@ def _understood(session: Session, part: Part) -> str:
 def semantics(session: Session, part: Part | None) -> tuple[str, ...]:
     if part is None:
         return session.under
-    known, names = [*session.state.semantics, "all"], []
+    known, names = [*session.state.accepted, "all"], []
     for word in re.finditer(r"[^\s,]+", part.text):
         if word[0].lower() not in known:
             hint = f"choose from {', '.join(known)}"

@@ -49,7 +49,7 @@ class Completions(Completer):
         return self._in_formula(argument, command.name in ("retract", "add"), command.name == "sweep")
 
     def _semantics(self) -> list[str]:
-        return [*self._session.state.semantics, "all"]
+        return [*self._session.state.accepted, "all"]
 
     def _in_formula(self, text: str, starts_statement: bool, sweeping: bool = False) -> Iterator[Completion]:
         word = _last_word(text)

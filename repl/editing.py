@@ -85,7 +85,7 @@ def _introduce(session: Session) -> None:
 
 def settle(session: Session) -> None:
     """Drop the settings that the new theory has no meaning for, and check it."""
-    if not set(session.under) <= {"all", *session.state.semantics}:
+    if not set(session.under) <= {"all", *session.state.accepted}:
         session.under = ()
         session.display.notes([f"the semantics is now {session.state.semantics[-1]}"])
     try:

@@ -49,6 +49,11 @@ class State:
         return ["zero", "bayes"] if self.lack else self.theory.semantics
 
     @cached_property
+    def accepted(self) -> list[str]:
+        """The `semantics`, and `bayes`, which a default theory takes by name."""
+        return [*dict.fromkeys([*self.semantics, "bayes"])]
+
+    @cached_property
     def vocabulary(self) -> list[str]:
         cases = [f"case({name})" for name in request("case_names", self.theory)]
         return sorted([*self.theory.propositions, *cases])
@@ -87,6 +92,11 @@ class Session:
         return self.state.theory
 
     @property
+    def reading(self) -> str | None:
+        """The semantics under which the theory itself is checked and drawn."""
+        return "bayes" if self.under == ("bayes",) else None
+
+    @property
     def document(self) -> Document:
         return self.state.document
 
@@ -102,9 +112,9 @@ class Session:
             return
         try:
             with status_line():
-                if not self.theory.consistent(self.time_limit):
-                    self.theory.z_partition(self.time_limit)
-        except InconsistentTheory as fault:
+                if not self.theory.consistent(self.time_limit, under=self.reading):
+                    self.theory.check(self.time_limit, under=self.reading)
+        except (InconsistentTheory, InputError) as fault:
             self.inconsistent = True
             self.display.warn(fault)
         if before and not self.inconsistent:

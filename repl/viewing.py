@@ -51,15 +51,15 @@ def list_facts(session: Session, argument: Part) -> None:
 
 def check(session: Session, argument: Part) -> None:
     with status_line():
-        notes = session.theory.check(session.time_limit)
-    session.display.say(f"the theory is consistent: {size_line(session.theory)}")
+        notes = session.theory.check(session.time_limit, under=session.reading)
+    session.display.say(f"the theory is consistent: {size_line(session.theory, session.reading)}")
     session.display.notes(notes)
 
 
 def partition(session: Session, argument: Part) -> None:
-    if session.theory.network:
+    if nodes := session.theory.nodes(session.reading):
         session.display.say("a network has no ranks; these are its variables:")
-        session.display.lines(network_lines(session.theory, _request(argument)[1]))
+        session.display.lines(network_lines(nodes, _request(argument)[1]))
         return
     with status_line():
         levels = session.theory.z_partition(session.time_limit)
@@ -99,9 +99,9 @@ def draw(session: Session, argument: Part) -> None:
     path = path_of(argument)
     if not path:
         raise Slip("which file should the picture go to?", argument, "write :graph ranks.svg, .png or .dot")
-    given = session.given if session.theory.network and session.given != "true" else None
+    given = session.given if session.theory.nodes(session.reading) and session.given != "true" else None
     with status_line():
-        picture = graph.picture(session.theory, given, time_limit=session.time_limit)
+        picture = graph.picture(session.theory, given, time_limit=session.time_limit, under=session.reading)
         graph.write(picture, path)
     session.display.say(f"drew {counted(picture.size, 'node')} in {path}")
     session.display.notes(picture.notes)

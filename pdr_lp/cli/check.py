@@ -15,18 +15,22 @@ from pdr_lp.frontend.summary import network_lines, partition_lines, size_line
 @click.command("check")
 @options.theory_file
 @click.option("--all", "everything", is_flag=True, help="List every default or variable, however many there are.")
+@options.under()
 @options.time_limit
 @options.loading
-def command(file: str, everything: bool, time_limit: float | None, loading: LoadOptions) -> None:
+def command(file: str, everything: bool, under: str | None, time_limit: float | None, loading: LoadOptions) -> None:
     """Check that FILE is consistent, show its z-partition or its network, and point out suspicious facts."""
     with budget.limit(time_limit):
         with status_line():
             theory = Theory.load(file, **loading)
-            levels = [] if theory.network else theory.z_partition()
-        echo(f"{file} is consistent: {size_line(theory)}")
-        for line in (*partition_lines(levels, everything), *network_lines(theory, everything)):
+            nodes = theory.nodes(under)
+            levels = [] if nodes else theory.z_partition()
+            if nodes and not theory.consistent(under=under):
+                theory.check(under=under)  # This raises the conflict.
+        echo(f"{file} is consistent: {size_line(theory, under)}")
+        for line in (*partition_lines(levels, everything), *network_lines(nodes or [], everything)):
             echo(line)
         with status_line():
-            notes = theory.check()
+            notes = theory.check(under=under)
     for note in notes:
         echo(f"note: {note}", err=True)

@@ -19,6 +19,7 @@ from pdr_lp.frontend.progress import status_line
 @click.option(
     "--max-nodes", type=click.IntRange(min=1), default=graph.MOST_NODES, show_default=True, help="Draw no more."
 )
+@options.under()
 @options.time_limit
 @options.loading
 def command(
@@ -27,6 +28,7 @@ def command(
     given: str | None,
     focus: tuple[str, ...],
     max_nodes: int,
+    under: str | None,
     time_limit: float | None,
     loading: LoadOptions,
 ) -> None:
@@ -35,7 +37,7 @@ def command(
     DOT goes to standard output. SVG and PNG need Graphviz.
     """
     with status_line(), budget.limit(time_limit):
-        picture = graph.picture(Theory.load(file, **loading), given, focus, max_nodes, time_limit)
+        picture = graph.picture(Theory.load(file, **loading), given, focus, max_nodes, time_limit, under)
         if output is not None:
             graph.write(picture, output)
     if output is None:

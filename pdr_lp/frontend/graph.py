@@ -55,12 +55,15 @@ def picture(
     focus: Sequence[str] = (),
     most: int = MOST_NODES,
     time_limit: float | None = None,
+    under: str | None = None,
 ) -> Picture:
     """Draw at most `most` nodes, starting from those about `focus`. A network shows its posteriors for `given`."""
-    if nodes := theory.network:
-        return _network(nodes, None if given is None else theory.marginals(given, None, time_limit), focus, most)
+    if nodes := theory.nodes(under):
+        return _network(nodes, None if given is None else theory.marginals(given, under, time_limit), focus, most)
     if given is not None:
-        raise InputError("ranks and priorities do not depend on evidence", hint="--given is for networks")
+        raise InputError(
+            "ranks and priorities do not depend on evidence", hint="--given is for networks: add --under bayes"
+        )
     return _ranks(theory, focus, most, time_limit)
 
 
@@ -208,7 +211,12 @@ def _variable(node: Node, posteriors: Mapping[str, Answer] | None) -> str:
     if posteriors is None:
         return f"label={_label([node.name])}"
     answers = [posteriors[proposition] for proposition in node.propositions]
-    rows = [f"{state}: {answer.result}" for state, answer in zip(node.states, answers, strict=False)]
+    # A numeric variable has a threshold between each two of its states.
+    names = node.propositions if len(node.states) > len(answers) else node.states
+    rows = [f"{name}: {answer.result}" for name, answer in zip(names, answers, strict=False)]
     rows = rows if len(rows) <= _MOST_STATES else [*rows[:_MOST_STATES], f"and {len(rows) - _MOST_STATES:,} more"]
     certain = all(answer.lower == 1 or answer.upper == 0 for answer in answers)
-    return f"label={_label([node.name, *(rows or [answers[0].result])])}" + ', fillcolor="#fde9b8"' * certain
+    return (
+        f"label={_label([node.name, *(rows or [answer.result for answer in answers])])}"
+        + ', fillcolor="#fde9b8"' * certain
+    )

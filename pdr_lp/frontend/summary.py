@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pdr_lp import Answer, Fact, Theory
 from pdr_lp._prolog import fact_kinds
 from pdr_lp.escapes import escaped
+from pdr_lp.results import Node
 
 _SHOWN_OF_A_RANK = 40
 
@@ -16,8 +17,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def size_line(theory: Theory) -> str:
-    if nodes := theory.network:
+def size_line(theory: Theory, under: str | None = None) -> str:
+    if nodes := theory.nodes(under):
         arcs = sum(len(node.parents) for node in nodes)
         return f"a network of {counted(len(nodes), 'variable')} and {counted(arcs, 'arc')}"
     kinds = Counter(fact.kind for fact in theory.facts)
@@ -41,8 +42,7 @@ def partition_lines(levels: list[list[Fact]], everything: bool = False) -> Itera
             yield f"  and {len(level) - len(shown):,} more"
 
 
-def network_lines(theory: Theory, everything: bool = False) -> Iterator[str]:
-    nodes = theory.network or []
+def network_lines(nodes: list[Node], everything: bool = False) -> Iterator[str]:
     shown = nodes if everything else nodes[:_SHOWN_OF_A_RANK]
     for node in shown:
         states = f" ({', '.join(node.states)})" if node.states else ""

@@ -65,7 +65,6 @@ MISTAKES = [
     ("query(a, (b ; prob(c, 0.5))).", "bare", "prob(b, 1)"),
     ("query(a, b, c).", "not a semantics", "lex"),
     ("strict(prob(a, 0.5)).", "cannot stand here", "evidence"),
-    ("strict(b). cpt(a, 0.5).", "beside cpt", "network"),
     (":- initialization(halt).", "not allowed", "data"),
     ("user:strict(a).", "not a fact", "full stop"),
     ("end_of_file. strict(a).", "no rule calls it", "strict"),

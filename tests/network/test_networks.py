@@ -210,8 +210,6 @@ def test_a_network_has_its_own_semantics_and_no_ranks():
     for refused in (arm().z_partition, lambda: arm().tight("moves", under="ce")):
         with pytest.raises(InputError, match="a network"):
             refused()
-    with pytest.raises(InputError, match="without cpt facts"):
-        penguins.tight("fly", under="bayes")
 
 
 def test_check_points_out_idle_parts():

@@ -8,8 +8,8 @@ from collections import deque
 from fractions import Fraction
 from typing import NamedTuple
 
-TOKEN = re.compile(r"%.*|\d+r\d+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|(?:\w+|'[^']*')\(?|\\\+|\S")
-INFIX = {"|": 1105, ";": 1100, ",": 1000, "=": 700, "/": 400}
+TOKEN = re.compile(r"%.*|\d+r\d+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|(?:\w+|'[^']*')\(?|\\\+|>=|=<|\S")
+INFIX = {"|": 1105, ";": 1100, ",": 1000, **dict.fromkeys(["=", ">=", ">", "=<", "<"], 700), "/": 400}
 CERTAIN = ("[]", Fraction(1), Fraction(1))
 
 

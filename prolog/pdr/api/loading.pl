@@ -7,7 +7,7 @@
 :- use_module('../language/mistakes').
 :- use_module('../semantics/semantics').
 :- use_module('../theory/theory').
-:- autoload('../network/building', [add_network_file/3, add_rows/2]).
+:- autoload('../network/building', [add_network_file/3, add_network_facts/3]).
 
 /** <module> From a source of facts to the right kind of theory */
 
@@ -27,10 +27,27 @@ add_source(Source, Theory) :-
     theory_declarations(Theory, Declarations),
     source_facts(Source, Declarations, Facts),
     forall(member(fact(query(_, _, Under), Place), Facts), placed(Place, known_semantics(Under))),
-    (   memberchk(fact(cpt(_), _), Facts)
-    ->  add_rows(Theory, Facts)
-    ;   add_constraints(Theory, Facts)
+    facts_kind(Facts, Kind),
+    (   Kind == defaults
+    ->  add_constraints(Theory, Facts)
+    ;   add_network_facts(Theory, Kind, Facts)
     ).
+
+facts_kind(Facts, Kind) :-
+    (   has_fact(Facts, [odds_ratio, cause])
+    ->  Kind = rules
+    ;   \+ has_fact(Facts, [cpt])
+    ->  Kind = defaults
+    ;   has_fact(Facts, [strict, default])
+    ->  Kind = rules
+    ;   Kind = network
+    ).
+
+has_fact(Facts, Names) :-
+    member(fact(Body, _), Facts),
+    functor(Body, Name, _),
+    memberchk(Name, Names),
+    !.
 
 known_semantics(Under) :-
     semantics_names(Names),

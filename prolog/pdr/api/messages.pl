@@ -5,8 +5,8 @@
 :- use_module(library(lists)).
 :- use_module('../base/bridge').
 :- use_module('../language/mistakes').
+:- use_module('../language/places').
 :- use_module('../language/printer').
-:- use_module('../reasons/citation').
 :- autoload('../reasons/why_text', [explanation_lines/2]).
 
 /** <module> The errors of the library, in words */
@@ -94,14 +94,8 @@ report(pdr_no_python(packages(Version, Reason)), _, report('PdrError', Cause, no
            "library(pdr) cannot load its Python side (~s): run `python~w -m pip install .` in the pdr-lp folder, \c
             and start swipl with that environment active, or use `pdr prolog`", [Reason, Version]).
 
-fact_line(fact(Body, Place), Line) :-
-    fact_text(Body, Text),
-    (   place_text(Place, Where)
-    ->  format(string(Line), "~n  ~s: ~s", [Where, Text])
-    ;   format(string(Line), "~n  ~s", [Text])
-    ).
-
 inconsistency(strict, _, "its strict facts have no model. No probability distribution satisfies all of:").
+inconsistency(row, _, "its strict facts leave a row of the network no model, where all of these apply:").
 inconsistency(defaults, Facts, Reason) :-
     findall(Text, ( member(fact(default(prob(_, Phi, _, _)), _), Facts), formula_text(Phi, Text) ), Texts0),
     list_to_set(Texts0, Texts),

@@ -6,7 +6,6 @@
             queries/2,                  % +Theory, -Replies
             propositions/2,             % +Theory, -Texts
             semantics/2,                % +Theory, -Names
-            network/2,                  % +Theory, -Network
             pack/2,                     % +Theory, -Text
             unpack/2                    % +Text, -Handle
           ]).
@@ -16,7 +15,6 @@
 :- use_module('../semantics/semantics').
 :- use_module('../theory/theory').
 :- use_module(loading).
-:- autoload('../network/wire', [theory_network/2]).
 
 /** <module> Python's requests to make a theory, look at it and free it */
 
@@ -38,7 +36,6 @@ free(Theory, @(none)) :-
 %!  queries(+Theory, -Replies) is det.
 %!  propositions(+Theory, -Texts) is det.
 %!  semantics(+Theory, -Names) is det.
-%!  network(+Theory, -Network) is det.
 
 facts(Theory, Records) :-
     findall(Record, ( theory_fact(Theory, Id, _), fact_record(Theory, Id, Record) ), Records).
@@ -58,12 +55,6 @@ propositions(Theory, Texts) :-
 
 semantics(Theory, Names) :-
     theory_semantics(Theory, Names).
-
-network(Theory, Network) :-
-    (   theory_kind(Theory, network)
-    ->  theory_network(Theory, Network)
-    ;   Network = @(none)
-    ).
 
 %!  pack(+Theory, -Text) is det.
 %!  unpack(+Text, -Handle) is det.

@@ -2,7 +2,6 @@
           [ source_facts/3              % +Source, +Store, -Facts
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2]).
 :- use_module(kinds).
 :- use_module(mistakes).
 :- reexport(module_facts, [module_stamp/2]).
@@ -27,8 +26,7 @@ source_facts(checked(Known), Store, Facts) :-
 source_facts(Source, Store, Facts) :-
     source_terms(Source, Terms),
     declare_terms(Terms, Store),
-    maplist(checked_fact(Store), Terms, Facts),
-    one_kind(Facts).
+    maplist(checked_fact(Store), Terms, Facts).
 
 % A pickle of release 0.1 may hold names that are not composed.
 declared_fact(Store, fact(Known, Place), fact(Body, Place)) :-
@@ -37,15 +35,3 @@ declared_fact(Store, fact(Known, Place), fact(Body, Place)) :-
 
 checked_fact(Store, Term-Place, fact(Body, Place)) :-
     placed(Place, checked_body(Term, Store, Body)).
-
-one_kind(Facts) :-
-    (   member(Factor, [odds_ratio(_), cause(_)]),
-        memberchk(fact(Factor, Place), Facts)
-    ->  mistake(said("no semantics reads factors yet", none), Place)
-    ;   memberchk(fact(cpt(_), _), Facts),
-        member(fact(Body, Place), Facts),
-        functor(Body, Kind, Arity),
-        ( memberchk(Kind, [strict, default]) ; Kind/Arity == variable/3 )
-    ->  mistake(beside_network(Kind), Place)
-    ;   true
-    ).

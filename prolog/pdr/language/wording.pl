@@ -321,8 +321,6 @@ words(not_facts(Term), [t(Term), " is not a list of facts"], none).
 words(uncalled(Name/Arity, Near), [t(Name), "/", Arity, " is not a kind of fact, and no rule calls it"], Hint) :-
     findall(Kind, fact_kind(Kind, _), Kinds),
     suggestion(Near, ["a fact is ", either(Kinds)], Hint).
-words(beside_network(Kind), ["a ", Kind, " fact cannot stand beside cpt facts"],
-      "a theory is either a network or a default theory; write this as a cpt row, or move it to another file").
 words(directive(Goal), ["the directive ", t(Goal), " is not allowed in a theory"],
       "a theory is data: it may use include, table, dynamic and discontiguous. Run a program with pdr prolog").
 words(declaration(Kind, Term), [t(Term), " cannot be declared ", Kind], ["write :- ", Kind, " name/2."]).

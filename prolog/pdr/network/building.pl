@@ -1,78 +1,84 @@
 :- module(pdr_network_building,
-          [ add_rows/2,                 % +Theory, +Facts
-            add_network_file/3          % +Theory, +Path
+          [ add_network_facts/3,        % +Theory, +Kind, +Facts
+            add_network_file/3,         % +Theory, +Path, +Encoding
+            add_structure/1,            % +Theory
+            add_tables/1                % +Theory
           ]).
 :- use_module(library(apply)).
-:- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module(library(solution_sequences)).
+:- use_module('../base/bridge').
 :- use_module('../language/conjuncts').
 :- use_module('../language/declarations').
 :- use_module('../language/mistakes').
 :- use_module('../language/printer').
 :- use_module('../language/propositions').
-:- use_module('../language/syntax').
 :- use_module('../theory/theory').
+:- use_module(domain).
 :- use_module(wire).
+:- autoload(families, [add_families/1, family/3]).
+:- autoload(pieces, [piece_names/2]).
+:- autoload(rule_wire, [wire_rules/3]).
 
-/** <module> From rows to a network
+/** <module> From facts to a network
 
-Atoms are numbered as in the Python network: a run for each variable, and for a
-proposition two, of which only the first has a name. The rows of another tool's file
-stay in Python, and become facts only if one is asked for.
+A theory that can only be a network is built as it is loaded. A default theory is built when it is
+first asked under `bayes`. The rows of another tool's file stay in Python, and become facts only if
+one is asked for.
 */
 
-%!  add_rows(+Theory, +Facts) is det.
+%!  add_network_facts(+Theory, +Kind, +Facts) is det.
 %
-%   Facts are checked and declared, and some are cpt rows.
+%   Facts are checked and declared. Kind is `network` or `rules`, as in theory_kind/2.
 
-add_rows(Theory, Facts) :-
-    findall(Name-Place, ( member(fact(Body, Place), Facts), variable_in(Body, Name) ), Mentions),
-    findall(Name-Place, distinct(Name, member(Name-Place, Mentions)), Firsts),
-    findall(Name-Values, member(fact(variable(Name, Values), _), Facts), Declared),
-    list_to_assoc(Declared, States),
-    maplist(variable(States), Firsts, Variables),
-    foldl(variable_atoms, Variables, Atoms-1, []-_),
-    add_network(Theory, Facts, Atoms, 0-true),
-    maplist(wire_variable, Variables, Wires),
-    convlist(wire_row(Theory), Facts, Rows),
-    build_network(Theory, 'pdr_lp.bayes.wire':build(Wires, Rows)),
+add_network_facts(Theory, Kind, Facts) :-
+    facts_variables(Theory, Facts, Variables),
+    add_domain(Theory, Variables, Atoms),
+    add_network(Theory, Kind, Facts, Atoms, 0-true),
+    (   has_families(Theory)
+    ->  add_families(Theory),
+        add_tables(Theory)
+    ;   add_tables(Theory, Facts, [])
+    ),
     forall(member(fact(Body, Place), Facts), placed(Place, only_known(Body, Theory))).
 
-variable_in(variable(Name, _), Name).
-variable_in(cpt(prob(Psi, Phi, _, _)), Name) :-
-    proposition_in(and([Psi, Phi]), Name),
-    Name \= (_ = _).
+%!  add_structure(+Theory) is det.
+%!  add_tables(+Theory) is det.
+%
+%   The variables of a default theory with their parents, and then its Python network.
 
-proposition_in(atom(Proposition), Proposition).
-proposition_in(Formula, Proposition) :-
-    connective(Formula, Operands, _, _),
-    member(Operand, Operands),
-    proposition_in(Operand, Proposition).
+add_structure(Theory) :-
+    theory_facts(Theory, Facts),
+    facts_variables(Theory, Facts, Variables),
+    add_domain(Theory, Variables, _),
+    add_families(Theory).
 
-variable(States, Name-Place, fact(variable(Name, Values), Place)) :-
-    (   get_assoc(Name, States, Declared)
-    ->  Values = Declared
-    ;   Values = []
-    ).
+add_tables(Theory) :-
+    findall(Wire, ( domain_variable(Theory, Variable, _), wire_rules(Theory, Variable, Wire) ), Rules),
+    findall(Fact, ( Fact = fact(cpt(_), _), theory_fact(Theory, _, Fact), in_table(Theory, Fact) ), Rows),
+    add_tables(Theory, Rows, Rules).
 
-variable_atoms(fact(variable(Name, Values), _), Atoms0-Atom, Atoms-Next) :-
-    (   Values == []
-    ->  Atoms0 = [Name-Atom|Atoms],
-        Next is Atom + 2
-    ;   foldl(state_atom(Name), Values, Atoms0-Atom, Atoms-Next)
-    ).
+in_table(Theory, fact(cpt(prob(Psi, _, _, _)), _)) :-
+    mentioned_variables(Theory, Psi, [Variable]),
+    family(Theory, Variable, family(_, cpt)).
 
-state_atom(Name, Value, [(Name = Value)-Atom|Atoms]-Atom, Atoms-Next) :-
-    Next is Atom + 1.
+add_tables(Theory, Facts, Rules) :-
+    findall(Wire, ( domain_variable(Theory, _, Variable), wire_variable(Variable, Wire) ), Variables),
+    convlist(wire_row(Theory), Facts, Rows),
+    build_network(Theory, 'pdr_lp.bayes.wire':build(Variables, Rows, Rules)).
 
-wire_variable(fact(variable(Name, Values), Place), [Text, States, File, Line]) :-
-    maplist(plain_text, [Name|Values], [Text|States]),
+wire_variable(variable(Name, States, _, Place), [Text, Texts, File, Line]) :-
+    plain_text(Name, Text),
+    state_texts(States, Texts),
     wire_place(Place, File, Line).
 
+state_texts(truth, []).
+state_texts(values(Values), Texts) :-
+    maplist(plain_text, Values, Texts).
+state_texts(pieces(Cuts), Texts) :-
+    piece_names(Cuts, Texts).
+
 wire_row(Theory, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), [Head, Condition, Lower, Upper, File, Line]) :-
-    wire_formula(Theory, Psi, Head),
-    wire_formula(Theory, Phi, Condition),
+    wire_formula(Theory, conditional(Psi, Phi), [Head, Condition]),
     (   integer(Head)
     ->  wire_place(Place, File, Line)
     ;   formula_text(Psi, Text),
@@ -80,15 +86,12 @@ wire_row(Theory, fact(cpt(prob(Psi, Phi, Lower, Upper)), Place), [Head, Conditio
         mistake(said(Cause, "write one row for each, as in cpt(wet | rain, 0.9) or cpt(weather = sun, 0.6)"), Place)
     ).
 
-wire_place(at(File, Line), File, Line).
-wire_place(none, @(none), @(none)).
-
 only_known(query(Question, Evidence, _), Theory) :-
     !,
-    must_be_known(Theory, [Question, Evidence]).
+    must_be_known(Theory, [Question], Evidence).
 only_known(case(_, Evidence), Theory) :-
     !,
-    must_be_known(Theory, [Evidence]).
+    must_be_known(Theory, [], Evidence).
 only_known(_, _).
 
 %!  add_network_file(+Theory, +Path, +Encoding) is det.
@@ -96,11 +99,13 @@ only_known(_, _).
 add_network_file(Theory, Path, Encoding) :-
     atom_string(File, Path),
     build_network(Theory, 'pdr_lp.formats':read_network(File, Encoding)),
-    network_call(Theory, outline, [], Variables-RowCount),
+    theory_network(Theory, Network),
+    python('pdr_lp.bayes.wire':outline(Network), Outline-RowCount),
     theory_declarations(Theory, Declarations),
-    maplist(file_variable(Declarations, File), Variables, Facts),
-    foldl(variable_atoms, Facts, Atoms-1, []-_),
-    add_network(Theory, Facts, Atoms, RowCount-file_rows(File)).
+    maplist(file_variable(Declarations, File), Outline, Facts),
+    facts_variables(Theory, Facts, Variables),
+    add_domain(Theory, Variables, Atoms),
+    add_network(Theory, network, Facts, Atoms, RowCount-file_rows(File)).
 
 file_variable(Declarations, File, -(Text, States, Line), fact(variable(Name, Values), at(File, Line))) :-
     maplist(atom_string, [Name|Values], [Text|States]),

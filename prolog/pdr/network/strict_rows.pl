@@ -5,6 +5,7 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
+:- use_module('../language/comparisons').
 :- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module(wire).
@@ -20,7 +21,7 @@ the variables of the question, and their ancestors, can matter.
 %   Facts are those of Theory, with `strict` in place of each row that bears on the Checked terms.
 
 strict_rows(Theory, Checked, Facts) :-
-    must_be_known(Theory, Checked),
+    must_be_known(Theory, Checked, true),
     cached(Theory, rows, Rows-Parents, normalised_rows(Theory, Rows, Parents)),
     variables(Checked, Asked),
     ancestry(Asked, Parents, Asked, Relevant),
@@ -41,6 +42,7 @@ normalised_rows(Theory, Rows, Parents) :-
     sort(Edges, Parents).
 
 normalised(fact(cpt(prob(Psi, Phi, _, _)), Place), Fact, [Lower-Upper|Bounds], Bounds) :-
+    \+ ( sub_term(atom(Head), Psi), comparison(Head, _, _, _) ),
     !,
     Fact = fact(cpt(prob(Psi, Phi, Lower, Upper)), Place).
 normalised(Fact, Fact, Bounds, Bounds).

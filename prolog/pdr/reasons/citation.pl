@@ -1,11 +1,13 @@
 :- module(pdr_citation,
           [ cited/3,                    % +Theory, +Id, -Text
-            place_text/2,               % +Place, -Text
+            listed/3,                   % +Texts, +Word, -Text
             fact_record/3               % +Theory, +Id, -Record
           ]).
+:- use_module(library(lists)).
 :- use_module('../theory/theory').
 :- use_module('../theory/tiers').
 :- use_module('../language/printer').
+:- reexport('../language/places', [place_text/2]).
 :- use_module('../semantics/z_partition').
 
 /** <module> Naming a fact, with where it stands */
@@ -20,13 +22,17 @@ cited(Theory, Id, Text) :-
     ;   Text = Written
     ).
 
-%!  place_text(+Place, -Text:string) is semidet.
+%!  listed(+Texts, +Word, -Text:string) is det.
+%
+%   Word joins the last two of Texts, and commas the others.
 
-place_text(Place, Text) :-
-    compound(Place),
-    Place =.. [at|Parts],
-    atomic_list_concat(Parts, :, Joined),
-    atom_string(Joined, Text).
+listed(Texts, Word, Text) :-
+    once(append(Others, [Last], Texts)),
+    atomic_list_concat(Others, ', ', Start),
+    (   Others == []
+    ->  format(string(Text), "~w", [Last])
+    ;   format(string(Text), "~w ~w ~w", [Start, Word, Last])
+    ).
 
 %!  fact_record(+Theory, +Id, -Record:dict) is det.
 %

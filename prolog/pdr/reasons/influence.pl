@@ -1,10 +1,13 @@
 :- module(pdr_influence,
-          [ network_explanation/4       % +Theory, +Question, +Evidence, -Explanation
+          [ network_explanation/4,      % +Theory, +Question, +Evidence, -Explanation
+            result_record/2             % +Result, -Record
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/printer').
+:- use_module('../network/domain').
 :- use_module('../network/wire').
+:- autoload(used_rules, [used_rules/4]).
 
 /** <module> The reasons for an answer under `bayes`
 
@@ -14,7 +17,7 @@ of the evidence is a piece, and all the uncertain evidence together is one more.
 
 %!  network_explanation(+Theory, +Question, +Evidence, -Explanation:dict) is det.
 
-network_explanation(Theory, Question, Evidence, why{posteriors: Posteriors, influences: Influences}) :-
+network_explanation(Theory, Question, Evidence, Explanation) :-
     certain_and_uncertain(Evidence, Repeated, Uncertain),
     list_to_set(Repeated, Certain),
     maplist(formula_text, Certain, CertainTexts),
@@ -23,10 +26,24 @@ network_explanation(Theory, Question, Evidence, why{posteriors: Posteriors, infl
     ;   belief_text(and(Uncertain), Last),
         append(CertainTexts, [Last], Texts)
     ),
-    wire_evidence(Theory, and([prob(and(Certain), true, 1, 1)|Uncertain]), Given),
+    Distinct = and([prob(and(Certain), true, 1, 1)|Uncertain]),
+    framed(Theory, [Question], Distinct, Framed),
+    wire_evidence(Framed, Distinct, Given),
     conditionals(Question, Conditionals),
-    maplist(explained(Theory, Given, Texts), Conditionals, Posteriors, Lists),
-    append(Lists, Influences).
+    maplist(explained(Theory, Framed, Given, Texts), Conditionals, Posteriors, Lists),
+    append(Lists, Influences),
+    Found = why{posteriors: Posteriors, influences: Influences},
+    (   has_families(Theory)
+    ->  foldl(variables(Theory, Framed, Given), Conditionals, Variables, []),
+        put_dict(variables, Found, Variables, Explanation)
+    ;   Explanation = Found
+    ).
+
+variables(Theory, Framed, Given, Conditional, Records0, Records) :-
+    wire_formula(Framed, Conditional, [Query, Condition]),
+    network_call(Theory, used, [Query, Condition, Given], Used),
+    maplist(used_rules(Theory, Conditional), Used, Found),
+    append(Found, Records, Records0).
 
 conditionals(conditional(Psi, Phi), [conditional(Psi, Phi)]).
 conditionals(claim(Belief), Conditionals) :-
@@ -34,8 +51,8 @@ conditionals(claim(Belief), Conditionals) :-
     findall(conditional(Psi, Phi), member(prob(Psi, Phi, _, _), Constraints), Repeated),
     list_to_set(Repeated, Conditionals).
 
-explained(Theory, Given, Texts, Conditional, Posterior, Influences) :-
-    wire_formula(Theory, Conditional, [Query, Condition]),
+explained(Theory, Framed, Given, Texts, Conditional, Posterior, Influences) :-
+    wire_formula(Framed, Conditional, [Query, Condition]),
     network_call(Theory, reasons, [Query, Condition, Given], -(Found, Before, Blamed, Effects)),
     conditional_text(Conditional, Text),
     maplist(answer_record, [Found, Before], [Answer, Prior]),
@@ -61,6 +78,8 @@ trail(-(Name, Variables, Text), trail{kind: Kind, variables: Variables, text: Te
 answer_record(Wire, Record) :-
     wire_result(Wire, Result),
     result_record(Result, Record).
+
+%!  result_record(+Result, -Record:dict) is det.
 
 result_record(interval(Lower, Upper), answer{lower: Lower, upper: Upper, empty: @(none)}).
 result_record(enclosure(Lower, Upper, Least, Greatest),

@@ -1,10 +1,12 @@
 :- module(pdr_influence_text,
-          [ influence_lines/2           % +Explanation, -Lines
+          [ influence_lines/2,          % +Explanation, -Lines
+            answer_text/2               % +Record, -Text
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../language/rounding').
+:- autoload(used_rules_text, [rule_lines/3]).
 
 /** <module> An explanation under `bayes`, in words
 
@@ -12,27 +14,30 @@ The pieces that move the answer most come first. A long list is cut here, and
 stays whole in the explanation itself.
 */
 
-most_shown(20).
+most_shown(trails, 20).
+most_shown(rules(brief, _), 4).
+most_shown(rules(full, _), 1000).
 
 %!  influence_lines(+Explanation, -Lines:list(string)) is det.
 
 influence_lines(Explanation, Lines) :-
     _{posteriors: Posteriors, influences: Influences} :< Explanation,
-    phrase(foldl(posterior(Influences), Posteriors), Found),
+    ( get_dict(variables, Explanation, Variables) -> Style = rules(brief, Variables) ; Style = trails ),
+    phrase(foldl(posterior(Style, Influences), Posteriors), Found),
     !,
     (   Found == []
     ->  Lines = ["  The claim speaks of no probability."]
     ;   Lines = Found
     ).
 
-posterior(_, Posterior) -->
+posterior(_, _, Posterior) -->
     { _{query: Query, answer: Answer, contradiction: Pieces} :< Posterior,
       get_dict(empty, Answer, Reason),
       Reason \== @(none)
     },
     impossible(Reason, Query, Pieces),
     foldl(blamed, Pieces).
-posterior(All, Posterior) -->
+posterior(Style, All, Posterior) -->
     { _{query: Query, answer: Answer, prior: Prior} :< Posterior,
       include(about(Query), All, Influences),
       maplist(answer_text, [Answer, Prior], [After, Before])
@@ -43,10 +48,19 @@ posterior(All, Posterior) -->
         { map_list_to_pairs(strength, Influences, Keyed),
           sort(1, @>=, Keyed, Sorted),
           pairs_values(Sorted, Strongest),
-          most_shown(Most)
+          most_shown(Style, Most)
         },
-        influences(Strongest, Most, After)
-    ).
+        influences(Strongest, Style, Most, After)
+    ),
+    rules(Style, Query).
+
+rules(trails, _) -->
+    [].
+rules(rules(Detail, All), Query) -->
+    { include(about(Query), All, Variables),
+      rule_lines(Detail, Variables, Lines)
+    },
+    Lines.
 
 impossible(impossible_evidence, _, _) -->
     line("  The network rules out this evidence, taken together:", []).
@@ -69,18 +83,18 @@ strength(Influence, Size-Active) :-
     ),
     length(Trails, Active).
 
-influences([], _, _) -->
+influences([], _, _, _) -->
     [].
-influences([Influence|Influences], Room, After) -->
+influences([Influence|Influences], Style, Room, After) -->
     (   { Room =:= 0 }
     ->  { length([Influence|Influences], Left) },
         line("  and ~D more, which move it no further", [Left])
-    ;   influence(Influence, After),
+    ;   influence(Influence, Style, After),
         { Less is Room - 1 },
-        influences(Influences, Less, After)
+        influences(Influences, Style, Less, After)
     ).
 
-influence(Influence, After) -->
+influence(Influence, Style, After) -->
     { _{evidence: Piece, trails: Trails, without: Without, shift: Shift} :< Influence,
       answer_text(Without, Before),
       movement(Shift, Before, After, Movement)
@@ -88,7 +102,7 @@ influence(Influence, After) -->
     (   { Trails == [] }
     ->  line("  ~s does not act at all: it is d-separated from the query", [Piece])
     ;   line("  ~s ~s", [Piece, Movement]),
-        foldl(trail, Trails)
+        ( { Style = rules(brief, _) } -> [] ; foldl(trail, Trails) )
     ).
 
 movement([Shift, Shift], Before, After, Text) :-
@@ -114,6 +128,8 @@ kind_words(causal, "causal, from cause to effect").
 kind_words(diagnostic, "diagnostic, from effect to cause").
 kind_words(common_cause, "diagnostic and then causal, through a common cause").
 kind_words(explaining_away, "explaining away, between causes of an effect that is known").
+
+%!  answer_text(+Record:dict, -Text:string) is det.
 
 answer_text(Answer, Text) :-
     _{lower: Lower, upper: Upper} :< Answer,

@@ -11,8 +11,9 @@
 
 /** <module> The table of semantics
 
-A row has a name, the kinds of theory that it applies to, and its traits. The last
-row for a kind is that kind's default. The command line reads the names from here.
+A row has a name, the kinds of theory that it applies to, and its traits. The last row for a kind is
+that kind's default. With `by_name(Kind)` it applies only when it is named, and not as one of `all`.
+The command line reads the names from here.
 
   | `choosing`     | Its file, beside this one, exports choice/4: see pdr_choice |
   | `ranked`       | It needs a z-partition, and defaults give way to the evidence |
@@ -26,7 +27,7 @@ semantics(z,     [defaults],          [choosing, ranked]).
 semantics(lex,   [defaults],          [choosing, ranked]).
 semantics(w,     [defaults],          [choosing, ranked, sliced]).
 semantics(ce,    [defaults],          [choosing, ranked, sliced]).
-semantics(bayes, [network],           []).
+semantics(bayes, [network, rules, by_name(defaults)], []).
 
 %!  semantics_names(-Names) is det.
 %!  theory_semantics(+Theory, -Names) is det.
@@ -38,21 +39,29 @@ theory_semantics(Theory, Names) :-
     theory_kind(Theory, Kind),
     findall(Name, ( semantics(Name, Kinds, _), memberchk(Kind, Kinds) ), Names).
 
+accepted_semantics(Theory, Names) :-
+    theory_kind(Theory, Kind),
+    findall(Name, ( semantics(Name, Kinds, _), ( memberchk(Kind, Kinds) ; memberchk(by_name(Kind), Kinds) ) ), Names).
+
 %!  chosen_semantics(+Theory, +Under, -Semantics) is det.
 %
 %   Under is a name, or `default`. Refuses a semantics that Theory does not have.
 
 chosen_semantics(Theory, Under, Semantics) :-
-    theory_semantics(Theory, Names),
+    accepted_semantics(Theory, Names),
     (   Under == default
-    ->  last(Names, Semantics)
+    ->  theory_semantics(Theory, Own),
+        last(Own, Semantics)
     ;   atom(Under),
         memberchk(Under, Names)
     ->  Semantics = Under
     ;   atom(Under),
         semantics(Under, _, _)
     ->  atomic_list_concat(Names, ', ', Listed),
-        ( theory_kind(Theory, network) -> Kind = "a network" ; Kind = "a theory without cpt facts" ),
+        (   theory_kind(Theory, network)
+        ->  Kind = "a network"
+        ;   Kind = "a theory with a factor, or with both cpt rows and rules"
+        ),
         format(string(Cause), "the semantics ~w does not apply to ~s", [Under, Kind]),
         format(string(Hint), "choose one of ~w", [Listed]),
         mistake(said(Cause, Hint))

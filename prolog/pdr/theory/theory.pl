@@ -3,7 +3,7 @@
             constraint_theory/2,        % +Facts, -Theory
             with_theory/3,              % +Facts, -Theory, :Goal
             add_constraints/2,          % +Theory, +Facts
-            add_network/4,              % +Theory, +Facts, +Atoms, :Deferred
+            add_network/5,              % +Theory, +Kind, +Facts, +Atoms, :Deferred
             free_theory/1,              % +Theory
             is_theory/1,                % @Term
             theory_kind/2,              % +Theory, -Kind
@@ -60,11 +60,11 @@ fact's Id is its position. A fact that constrains the models is also an item:
 :- meta_predicate
     new_theory(-, 0),
     with_theory(+, -, 0),
-    add_network(+, +, +, :).
+    add_network(+, +, +, +, :).
 
 %!  new_theory(-Theory, :Fill) is det.
 %
-%   Fill makes the declarations of the empty Theory, then calls add_constraints/2 or add_network/4.
+%   Fill makes the declarations of the empty Theory, then calls add_constraints/2 or add_network/5.
 
 new_theory(theory(Store), Fill) :-
     new_store(Store),
@@ -157,18 +157,18 @@ counted(Which, Counts, Count) :-
     Count is Before + 1,
     nb_setarg(Which, Counts, Count).
 
-%!  add_network(+Theory, +Facts, +Atoms:pairs, :Deferred) is det.
+%!  add_network(+Theory, +Kind, +Facts, +Atoms:pairs, :Deferred) is det.
 %
 %   None of Facts is an item. Atoms pair the propositions with rising numbers, which may
 %   have gaps. Deferred is `Count-Goal`: Count more facts, which call(Goal, Theory, More)
 %   makes if one of them is ever asked for.
 
-add_network(theory(Store), Facts, Atoms, Module:(Count-Goal)) :-
+add_network(theory(Store), Kind, Facts, Atoms, Module:(Count-Goal)) :-
     maplist(add_atom(Store), Atoms),
     last([_-0|Atoms], _-AtomCount),
     store(Store, defaults, []),
     store(Store, deferred, Count-(Module:Goal)),
-    add_facts(Store, network, Facts, AtomCount, Count).
+    add_facts(Store, Kind, Facts, AtomCount, Count).
 
 add_facts(Store, Kind, Facts, AtomCount, DeferredCount) :-
     foldl(add_fact(Store), Facts, 0, Count),
@@ -203,7 +203,7 @@ is_theory(Term) :-
 
 %!  theory_kind(+Theory, -Kind) is det.
 %
-%   Kind is `defaults` or `network`.
+%   Kind is `defaults`; `network` for cpt rows alone; or `rules` with a factor, or with cpt rows beside other facts.
 
 theory_kind(theory(Store), Kind) :-
     stored(Store, kind, Kind).

@@ -23,6 +23,7 @@
 :- use_module('../../theory/theory').
 :- use_module('../../theory/tiers').
 :- autoload('../../reasons/structure', [conflict_sets/2, declared_priorities/3, sure_priorities/2]).
+:- autoload('../../network/wire', [must_have_all_rows/1]).
 
 /** <module> Questions about the defaults themselves */
 
@@ -30,8 +31,11 @@
 
 %!  consistent(+Theory, +Options, -Truth) is det.
 
-consistent(Theory, _, Truth) :-
-    truth(is_consistent(Theory), Truth).
+consistent(Theory, Options, Truth) :-
+    (   get_dict(under, Options, bayes)
+    ->  truth(catch(must_have_all_rows(Theory), error(pdr_inconsistent(_, _), _), fail), Truth)
+    ;   truth(is_consistent(Theory), Truth)
+    ).
 
 %!  z_partition(+Theory, +Options, -Levels) is det.
 
@@ -120,8 +124,8 @@ must_be_ranked(Theory) :-
     must_be_consistent(Theory).
 
 must_have_defaults(Theory) :-
-    (   theory_kind(Theory, network)
-    ->  mistake(said("a network has no defaults, so it has no z-partition and no priorities",
+    (   \+ theory_kind(Theory, defaults)
+    ->  mistake(said("a network has no z-partition, and no priority orderings",
                      "ask for its marginals, or draw it with pdr graph"))
     ;   true
     ).
