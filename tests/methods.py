@@ -6,12 +6,14 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from pdr_lp import Theory, _prolog
+from pdr_lp.solver.logic import projection
 from pdr_lp.solver.logic.circuit import FALSE
 from pdr_lp.solver.lp import cliques, generation, highs, junction, methods, nested, pricing, sampling
 
 NO_TREE = (junction, "solve_on_tree", lambda program, costs: None)
 NO_HIGHS = (highs, "_optimum", lambda *arguments, **options: None)
 PRICED = (methods, "FEW_ATOMS", 0)
+PRESOLVED = (methods, "SOME_ATOMS", 0)
 FLOATS = (methods, "FEW_ROWS", 0)
 LARGE = (methods, "MANY_ROWS", 2)
 
@@ -27,13 +29,13 @@ PYTHON = {
     "junction tree of cut formulas": ("junction tree", [FLOATS, (cliques, "_WIDEST_FORMULA", 2)]),
     "junction tree with shared conditions": ("junction tree", [FLOATS, (junction, "_FEW_SHARE", 0)]),
     "junction tree with ladders": ("junction tree", [FLOATS, (junction, "Formulas", _with_ladders)]),
-    "leaves removed": ("junction tree", [PRICED, (methods, "LONG_ROWS", 0)]),
+    "projection and presolve": ("junction tree", [PRESOLVED, (projection, "_MANY_HARD", 0)]),
     "column generation by elimination": ("column generation", [PRICED, NO_TREE, (pricing, "_PATIENCE", 0)]),
     "column generation from levels": ("column generation", [PRICED, NO_TREE, LARGE, (nested, "_NEAR", 1)]),
     "column generation": ("column generation", [PRICED, FLOATS, NO_TREE]),
     "column generation among all worlds": ("column generation", [FLOATS, NO_TREE]),
-    "sampling": ("sampling", [PRICED, NO_TREE, LARGE, (nested, "_NEAR", -1)]),
-    "repair": ("simplex", [PRICED, NO_HIGHS]),
+    "sampling": ("sampling", [PRICED, NO_TREE, PRESOLVED, LARGE, (nested, "_NEAR", -1)]),
+    "repair": ("simplex", [PRICED, PRESOLVED, NO_HIGHS]),
 }
 # A predicate that gives a size, and a body that gives a small one.
 PROLOG = {

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp.solver.logic.circuit import FALSE, TRUE, Circuit, Formula
+from pdr_lp.solver.logic.projection import Projection
 from pdr_lp.solver.logic.propagation import Propagator
 from pdr_lp.solver.logic.rows import SOME_MASS, Row, one_world
 from pdr_lp.solver.logic.sat import Sat
@@ -33,6 +34,8 @@ class Constraints:
         self.optional: dict[int, Constraint] = {}
         self._atoms: dict[int, int] = {}
         self._required: list[int] = []
+        self._visible: list[int] = []  # the literals of everything else
+        self._projection = Projection(self.circuit)
         self._rows: dict[int, list[Row]] = {TRUE: []}
         self._propagator, self._thresholds = Propagator(self.circuit), Thresholds(self.circuit, self.sat)
 
@@ -42,6 +45,8 @@ class Constraints:
             self.optional[switch] = constraint
         elif hard != TRUE:
             self._required.append(hard)
+        if rows or switch != TRUE:
+            self._visible += [hard, *[side for row in rows for side in (row.yes, row.no)]]
         if hard != TRUE:
             self.sat.add([hard] if switch == TRUE else [hard, -switch])
         if rows:
@@ -71,7 +76,7 @@ class Constraints:
         if self._clashes(switches):
             return _among(switches, {*(self.sat.conflict(switches) or ())})
         self._programs.suggest(worlds)
-        used = self._programs.conflict([*rows], self._hard(switches), self._required)
+        used = self._programs.conflict([*rows], self._hard(switches), self._hard(()))
         if used is None:
             return None
         owners = {Row.certain(self.optional[switch].hard): switch for switch in switches} | rows
@@ -85,21 +90,21 @@ class Constraints:
             a: bound for a, b in ((yes, no), (no, yes)) if (bound := self._evident(switches, rows, a, b)) is not None
         }
         if costs := [outcome for outcome in (yes, no) if outcome not in least]:
+            self._visible += [yes, no]
             rows.append(Row.possible(given))
             least.update(zip(costs, self._programs.least(rows, self._hard(switches), costs), strict=True))
         return [least[yes], 1 - least[no]]
 
     def distribution(self, switches: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         """A model with few worlds: the probability and the true atoms of each. There must be one."""
-        worlds = self._programs.model([*self.rows(switches)], self._hard(switches))
+        worlds = self._programs.model([*self.rows(switches)], [*self._required, *self._switched(switches)])
         return [(mass, [number for number, atom in self._atoms.items() if atom in world]) for mass, world in worlds]
 
     def _clashes(self, switches: Sequence[int]) -> bool:
         """Whether propagation finds a conflict. The SAT solver then knows it, and others like it."""
         rows = [(row, switch) for switch in (TRUE, *switches) for row in self._rows.get(switch, ())]
-        hard = [(literal, TRUE) for literal in self._required]
-        hard += [(literal, switch) for switch in switches if (literal := self.optional[switch].hard) != TRUE]
-        return self._thresholds.teach(self._propagator.derive(rows, hard))
+        hard = dict.fromkeys(self._hard(()), TRUE) | self._switched(switches)
+        return self._thresholds.teach(self._propagator.derive(rows, hard.items()))
 
     def _evident(self, switches: Sequence[int], rows: Sequence[Row], yes: int, no: int) -> Fraction | None:
         """The infimum of Pr(yes | yes or no), if it takes no linear program."""
@@ -119,7 +124,11 @@ class Constraints:
         return Programs(self.circuit, self._atoms.values(), self._propagator)
 
     def _hard(self, switches: Iterable[int]) -> list[int]:
-        return [*self._required, *[hard for switch in switches if (hard := self.optional[switch].hard) != TRUE]]
+        """What holds of every world, as far as the rows and the optional constraints can tell."""
+        return [*self._projection.of(self._required, self._visible), *self._switched(switches)]
+
+    def _switched(self, switches: Iterable[int]) -> dict[int, int]:
+        return {hard: switch for switch in switches if (hard := self.optional[switch].hard) != TRUE}
 
     def _atom(self, number: int) -> int:
         if number not in self._atoms:

@@ -20,7 +20,7 @@ from pdr_lp.solver.logic.sat import relaxations
 Wire = Sequence[Any]
 
 _LAST_GIVEN_NAME = 1 << 32
-_LONG_CORE = 128
+_SHORT_CORE, _LONG_CORE = 16, 128
 
 
 class Problem:
@@ -30,7 +30,7 @@ class Problem:
         self._constraints = Constraints()
         self._circuit = self._constraints.circuit
         self._switches: dict[int, int] = {}
-        self._satisfiable: deque[frozenset[int]] = deque(maxlen=16)
+        self._satisfiable: deque[frozenset[int]] = deque(maxlen=128)
         self._open: dict[tuple[int, int], list[tuple[Row, int]]] = {}
         self._last_name = _LAST_GIVEN_NAME
         for wire in required:
@@ -68,16 +68,17 @@ class Problem:
 
         Where each trial is a large linear program, it is enough that no sixteenth of the names can be spared.
         """
-        core = self.conflict([*names, *context])
+        switches, others = self._literals(names), self._literals(context)
+        core = self._conflict([*switches, *others])
         if core is None:
             return None
-        kept = list(filter(set(core).__contains__, names))
-        while len(kept) > _LONG_CORE and self._constraints.rows(self._literals(kept)):
+        kept = list(filter(set(core).__contains__, switches))
+        while len(kept) > _LONG_CORE and self._constraints.rows(kept):
             step = len(kept) // 16
-            before, kept = kept, self._spared([kept[at : at + step] for at in range(0, len(kept), step)], context)
+            before, kept = kept, self._spared(kept, [kept[at : at + step] for at in range(0, len(kept), step)], others)
             if kept == before:
-                return kept
-        return self._spared([[name] for name in kept], context)
+                return self._among(names, set(kept))
+        return self._among(names, set(self._spared(kept, [[switch] for switch in kept], others)))
 
     def choose(
         self, conditions: Sequence[Formula], scope: Sequence[int], levels: Sequence[Sequence[int]]
@@ -110,12 +111,11 @@ class Problem:
     def distribution(self, names: Sequence[int]) -> list[tuple[Fraction, list[int]]]:
         return [(printable(mass), world) for mass, world in self._constraints.distribution(self._literals(names))]
 
-    def _spared(self, groups: list[list[int]], context: Sequence[int]) -> list[int]:
-        """The names of a conflict, without each group that it can do without."""
-        kept = [name for group in groups for name in group]
+    def _spared(self, kept: list[int], groups: list[list[int]], context: list[int]) -> list[int]:
+        """A conflict beside `context`, without each group of its switches that it can do without."""
         for group in groups:
-            rest = [name for name in kept if name not in group]
-            if rest != kept and (core := self.conflict([*rest, *context])) is not None:
+            rest = [switch for switch in kept if switch not in group]
+            if rest != kept and (core := self._conflict([*rest, *context])) is not None:
                 kept = list(filter(set(core).__contains__, rest))
         return kept
 
@@ -140,6 +140,10 @@ class Problem:
             core = self._conflict(chosen)
             if core is None:
                 return set(chosen), []
+            if len(core) <= _SHORT_CORE and len(self._constraints.rows(core)) <= 2 * _SHORT_CORE:
+                # A program blames hard literals loosely, and each spare one multiplies the cores to find.
+                certain = [switch for switch in core if not self._constraints.optional[switch].rows]
+                core = self._spared(core, [[switch] for switch in certain], [])
             sat.add([-switch for switch in core])
         return None, blamed
 
@@ -157,11 +161,12 @@ class Problem:
         return model
 
     def _conflict(self, switches: list[int]) -> list[int] | None:
-        if any(known.issuperset(switches) for known in self._satisfiable):
+        wanted = frozenset(switches)
+        if any(map(wanted.issubset, self._satisfiable)):
             return None
         core = self._constraints.conflict(switches)
         if core is None:
-            self._satisfiable.appendleft(frozenset(switches))
+            self._satisfiable.appendleft(wanted)
         return core
 
     def _name(self, literal: int) -> int:

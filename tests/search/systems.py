@@ -77,12 +77,11 @@ def ladder(r):
 
 def ontology(r):
     """Atoms 4 to 6 are only in certain constraints."""
-    definitions = [
-        certain(formula(r, r.sample(ATOMS, r.choice([1, 2]))), formula(r, r.sample(ATOMS[3:], 1))) for _ in range(5)
+    clauses = [
+        ["or", [formula(r, r.sample(ATOMS, r.choice([1, 2]))), r.choice([atom, -atom])]] for atom in [4, 5, 6] * 3
     ]
-    definitions += [certain(atom, formula(r, r.sample(ATOMS[:3], r.choice([1, 2])))) for atom in ATOMS[3:]]
     rules = [constraint(r, atoms[:1], atoms[1:]) for _ in range(6) for atoms in [r.sample(ATOMS[:3], r.choice([1, 2]))]]
-    return [certain(["and", [["or", [psi, ["amo", [phi, "true"]]]] for psi, phi, _, _ in definitions]]), *rules]
+    return [certain(["and", clauses[:4]]), certain(["and", clauses[4:]]), *rules]
 
 
 def leaking(r):

@@ -37,12 +37,11 @@ def solve_by_generation(program: Program, floor: Fraction) -> Outcome | None:
 
 
 class _Master:
-    """The program restricted to some columns, with each row scaled to entries between -1 and 1."""
+    """The program restricted to some columns."""
 
     def __init__(self, program: Program, floor: Fraction) -> None:
         self.program, self.floor = program, floor
         self.totals = [row.gain + row.loss for row in program.rows]
-        self.levels = program.levels[:, np.newaxis]
         self.demand = np.array(program.demand, float)
         self.columns = np.arange(len(program.positions))[-2 * len(self.totals) :]
         self.random = np.random.default_rng(0)
@@ -91,10 +90,6 @@ class _Master:
                 self.columns = np.union1d(support, promising)
             self.columns = np.union1d(self.columns, fresh)
 
-    def _matrix(self, columns: Any, rows: Any = slice(None)) -> Floats:
-        yes, no = self.program.yes[rows][:, columns], self.program.no[rows][:, columns]
-        return np.asarray(yes - self.levels[rows] * (yes | no))
-
     def _signatures(self, columns: NDArray[np.intp]) -> NDArray[Any]:
         """Equal for columns that are equal."""
         program = self.program
@@ -104,7 +99,7 @@ class _Master:
 
     def _restricted(self, price: int) -> Optimum:
         """The last column is the shortfall, which is of no use once it has a price."""
-        matrix = np.hstack([self._matrix(self.columns), np.full((len(self.totals), 1), 1.0 - price)])
+        matrix = np.hstack([self.program.rough(self.columns), np.full((len(self.totals), 1), 1.0 - price)])
         optimum = minimise(np.append(self.program.costs[self.columns] * float(price), 1.0), matrix, self.program.demand)
         if optimum is None:
             raise _UnconfirmedError
@@ -112,7 +107,9 @@ class _Master:
 
     def _gains(self, optimum: Optimum, price: int) -> Floats:
         used = np.flatnonzero(optimum.multipliers)
-        return np.asarray(optimum.multipliers[used] @ self._matrix(slice(None), used) - self.program.costs * price)
+        return np.asarray(
+            optimum.multipliers[used] @ self.program.rough(slice(None), used) - self.program.costs * price
+        )
 
     def _gainful(self, gains: Floats) -> NDArray[np.intp]:
         fresh = self._novel(np.flatnonzero(gains > ZERO))
@@ -144,7 +141,7 @@ class _Master:
     def _exact_masses(self, optimum: Optimum) -> dict[int, Fraction]:
         used = optimum.masses > ZERO / 100
         columns = self.columns[used]
-        matrix = self._matrix(columns)
+        matrix = self.program.rough(columns)
         wanted = self.program.exact_demand
         vertex = exact_vertex(self.program.matrix(columns), wanted, matrix, matrix @ optimum.masses[used] - self.demand)
         if vertex is None:
@@ -155,7 +152,7 @@ class _Master:
         """Integer multipliers that hold of the restricted columns, and the price that goes with them."""
         program = self.program
         used = np.flatnonzero(optimum.multipliers > ZERO / 100)
-        exact, rough = -program.matrix(self.columns)[used].T, -self._matrix(self.columns, used).T
+        exact, rough = -program.matrix(self.columns)[used].T, -self.program.rough(self.columns, used).T
         wanted = [-int(cost) * price for cost in program.costs[self.columns]]
         slack = rough @ optimum.multipliers[used] - wanted
         if not price:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from pdr_lp.budget import tick
-from pdr_lp.solver.logic.circuit import TRUE, Circuit
+from pdr_lp.solver.logic.circuit import FALSE, TRUE, Circuit
 from pdr_lp.solver.logic.rows import Row
 
 # The worlds over a leaf and its neighbour, as bits: 0 has neither, 1 the leaf, 2 the neighbour and 3 both.
@@ -25,12 +25,22 @@ _LEAF, _NEIGHBOUR, _ALL = 0b1010, 0b1100, 0b1111
 Point = tuple[fmpq, fmpq]
 
 
-class Range(NamedTuple):
-    """An atom's probability lies from `low` to `high`, because of `sources`."""
+class Floor(NamedTuple):
+    """A literal's probability is at least `value`, because of `rows` and another floor."""
 
-    low: fmpq
-    high: fmpq
-    sources: list[Row]
+    value: fmpq
+    rows: Sequence[Row] = ()
+    before: Floor | None = None
+
+    def sources(self) -> list[Row]:
+        found, floor = [*self.rows], self
+        while floor.before is not None:
+            floor = floor.before
+            found += floor.rows
+        return found
+
+
+_NONE = Floor(fmpq(0))
 
 
 class Leaves:
@@ -52,38 +62,39 @@ class Leaves:
             else:
                 ties[atoms[-1]][atoms[0]] = ties[atoms[0]].setdefault(atoms[-1], [])
                 ties[atoms[0]][atoms[-1]].append(row)
-        ranges: dict[int, Range] = defaultdict(lambda: Range(fmpq(0), fmpq(1), []))
+        floors: dict[int, Floor] = defaultdict(lambda: _NONE)
         for atom, its in ties.items():
-            if own := its.pop(atom, None):
-                ranges[atom] = self._narrowed(ranges[atom], Range(fmpq(0), fmpq(1), []), own, 0, atom)
+            for row in its.pop(atom, ()):
+                self._hand_on(floors, [row], 0, atom)
         leaves = [atom for atom, its in ties.items() if len(its) == 1 and atom not in pinned]
         for leaf in leaves:
-            if ties[leaf] and ranges[leaf].low <= ranges[leaf].high:
+            if ties[leaf] and floors[leaf].value <= 1 - floors[-leaf].value:
                 neighbour, between = ties[leaf].popitem()
                 del ties[neighbour][leaf]
-                ranges[neighbour] = self._narrowed(ranges[neighbour], ranges.pop(leaf), between, leaf, neighbour)
+                self._hand_on(floors, between, leaf, neighbour)
+                del floors[leaf], floors[-leaf]
                 if len(ties[neighbour]) == 1 and neighbour not in pinned:
                     leaves.append(neighbour)
-        for atom, (low, high, sources) in ranges.items():
-            if low > high:
-                return {Row.certain(-TRUE): sources}
-            if ties[atom] or atom in pinned:
-                ends = (atom, low), (-atom, 1 - high)
-                kept |= {Row(yes, -yes, TRUE, int(end.q - end.p), int(end.p)): sources for yes, end in ends if end}
+        for literal, floor in [*floors.items()]:
+            if floor.value > 1 - floors[-literal].value:
+                return {Row.certain(FALSE): [*floor.sources(), *floors[-literal].sources()]}
+            if floor.value and (ties[abs(literal)] or abs(literal) in pinned):
+                kept[Row(literal, -literal, TRUE, int(floor.value.q - floor.value.p), int(floor.value.p))] = (
+                    floor.sources()
+                )
         return kept | {row: [row] for its in ties.values() for between in its.values() for row in between}
 
-    def _narrowed(self, before: Range, of_leaf: Range, rows: list[Row], leaf: int, neighbour: int) -> Range:
+    def _hand_on(self, floors: dict[int, Floor], rows: list[Row], leaf: int, neighbour: int) -> None:
+        """The models are convex, so each end of the leaf's interval can be taken by itself."""
         tick()
-        if before.low > before.high:
-            return before
         corners = _corners(tuple(self._in_worlds(row, leaf, neighbour) for row in rows))
-        reached = _heights(corners, of_leaf.low, of_leaf.high)
-        low, high = min(reached, default=fmpq(1)), max(reached, default=fmpq(0))
-        if low <= before.low and high >= before.high:
-            return before
-        shorter, longer = sorted((before.sources, of_leaf.sources), key=len)
-        longer += shorter + rows
-        return Range(max(low, before.low), min(high, before.high), longer)
+        ends_of_leaf = [(side, floors[each]) for side, each in enumerate((leaf, -leaf)) if floors[each].value]
+        for side, known in [(0, _NONE), *ends_of_leaf]:
+            reached = _heights(corners[side], known.value)
+            ends = (min(reached), 1 - max(reached)) if reached else (fmpq(2), fmpq(0))
+            for literal, value in zip((neighbour, -neighbour), ends, strict=True):
+                if value > floors[literal].value:
+                    floors[literal] = Floor(value, rows, known)
 
     def _scope(self, literal: int) -> list[int]:
         if literal not in self._scopes:
@@ -100,8 +111,11 @@ class Leaves:
 
 
 @lru_cache(maxsize=1 << 14)
-def _corners(rows: tuple[tuple[int, ...], ...]) -> list[Point]:
-    """Pr(leaf) and Pr(neighbour) at each vertex of the rows' models, by the double description method."""
+def _corners(rows: tuple[tuple[int, ...], ...]) -> tuple[list[Point], list[Point]]:
+    """Pr(leaf) and Pr(neighbour) at each vertex of the rows' models; and the same with the leaf negated.
+
+    This is the double description method.
+    """
     # Each vertex has its masses, and the constraints that it meets exactly. The first four keep masses nonnegative.
     vertices = [([int(j == k) for j in range(4)], {0, 1, 2, 3} - {k}) for k in range(4)]
     for number, row in enumerate(rows, 4):
@@ -110,13 +124,11 @@ def _corners(rows: tuple[tuple[int, ...], ...]) -> list[Point]:
         for (s, inside, one), (t, outside, other) in combinations(sorted(slack, key=lambda each: -each[0]), 2):
             if s > 0 > t and sum(one & other <= tight for _, _, tight in slack) == 2:
                 vertices.append(([s * y - t * x for x, y in zip(inside, outside, strict=True)], one & other | {number}))
-    return [(fmpq(m[1] + m[3], sum(m)), fmpq(m[2] + m[3], sum(m))) for m, _ in vertices]
+    corners = [(fmpq(m[1] + m[3], sum(m)), fmpq(m[2] + m[3], sum(m))) for m, _ in vertices]
+    return corners, [(1 - x, y) for x, y in corners]
 
 
-def _heights(corners: list[Point], low: fmpq, high: fmpq) -> list[fmpq]:
-    """Values of y, among them the least and the greatest, in the hull of the corners where low <= x <= high."""
-    heights = [y for x, y in corners if low <= x <= high]
-    for end in (low,) if low == high else (low, high):
-        left, right = [each for each in corners if each[0] < end], [each for each in corners if each[0] > end]
-        heights += [y + (end - x) * ((v - y) / (u - x)) for x, y in left for u, v in right]
-    return heights
+def _heights(corners: list[Point], least: fmpq) -> list[fmpq]:
+    """Values of y, among them the least and the greatest, in the hull of the corners where x >= least."""
+    left, right = [each for each in corners if each[0] < least], [each for each in corners if each[0] >= least]
+    return [*[v for _, v in right], *[y + (least - x) * ((v - y) / (u - x)) for x, y in left for u, v in right]]

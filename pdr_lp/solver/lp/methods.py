@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from pdr_lp.solver.logic.circuit import FALSE, Circuit
 from pdr_lp.solver.logic.propagation import Propagator
 from pdr_lp.solver.logic.rows import SOME_MASS, Row
-from pdr_lp.solver.lp.pool import FEW_ATOMS, Pool
+from pdr_lp.solver.lp.pool import Pool
 from pdr_lp.solver.lp.pricing import Pricer
 from pdr_lp.solver.lp.program import Outcome, Program, Refutation, Solution
 from pdr_lp.solver.lp.simplex import solve_exactly
@@ -24,12 +24,15 @@ if TYPE_CHECKING:
     from pdr_lp.solver.lp.leaves import Leaves
     from pdr_lp.solver.lp.sampling import Sampler
 
+# Up to this many atoms, starting from every world costs less than searching for the good ones.
+FEW_ATOMS = 12
+_FEW_ENTRIES = 1 << 17
+# Past this many atoms, chains and trees are presolved.
+SOME_ATOMS = 6
 # Up to this many rows, exact pivots decide satisfiability before a call of linprog and its certificate would.
 FEW_ROWS = 32
 # From this many on, a program that is no tree is first tried on a few of its rows.
 MANY_ROWS = 80
-# From this many on, chains and trees are presolved.
-LONG_ROWS = 32
 
 
 class Programs:
@@ -42,7 +45,7 @@ class Programs:
 
     def suggest(self, worlds: Iterable[set[int]]) -> None:
         """Offer the worlds with these true literals as columns."""
-        if len(self._atoms) > FEW_ATOMS:
+        if len(self._atoms) > SOME_ATOMS:
             self._pool.extend(Pool.of(self._circuit, [world.intersection(self._atoms) for world in worlds]))
 
     def conflict(self, rows: Sequence[Row], hard: Sequence[int], given: Sequence[int]) -> set[Row] | None:
@@ -72,7 +75,7 @@ class Programs:
         self, rows: Sequence[Row], hard: Sequence[int], costs: Sequence[int]
     ) -> tuple[Program, dict[Row, list[Row]]]:
         """A program with the same outcomes, and the sources of any new rows in it."""
-        if len(rows) <= LONG_ROWS:
+        if len(self._atoms) <= SOME_ATOMS:
             return self._program(rows, hard, costs), {}
         sources = self._leaves.removed([*rows, *map(Row.certain, hard)], costs)
         rows, hard = [row for row in sources if row.gain], [row.yes for row in sources if not row.gain]
@@ -88,9 +91,9 @@ class Programs:
         if not any(row.open for row in rows):
             rows = [*rows, SOME_MASS]
         circuit, atoms = self._circuit, self._atoms
-        if len(atoms) > FEW_ATOMS and len(rows) + len(hard) <= FEW_ROWS:
+        if len(atoms) > SOME_ATOMS and len(rows) + len(hard) <= 2 * FEW_ROWS:
             atoms = circuit.inputs(circuit.cone([*hard, *costs, *[side for row in rows for side in (row.yes, row.no)]]))
-        complete = len(atoms) <= FEW_ATOMS
+        complete = len(atoms) <= FEW_ATOMS and len(rows) << len(atoms) <= _FEW_ENTRIES
         pool = Pool.every_world(circuit, [*atoms]) if complete else self._pool
         return Program(rows, hard, pool, self._pricer, FALSE, complete)
 

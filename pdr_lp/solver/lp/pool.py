@@ -12,9 +12,6 @@ from pdr_lp.solver.logic.circuit import Circuit
 
 Bits = NDArray[np.uint8]
 
-# Up to this many atoms, starting from every world costs less than searching for the good ones.
-FEW_ATOMS = 8
-
 
 def unpack(sets: Sequence[int], count: int) -> Bits:
     """One row of zeros and ones for each set of worlds."""

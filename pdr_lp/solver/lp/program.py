@@ -103,9 +103,14 @@ class Program:
         self.pool.extend(worlds)
         self._read_pool()
 
-    def matrix(self, columns: Any = slice(None)) -> NDArray[Any]:
+    def matrix(self, columns: Any) -> NDArray[Any]:
         """The exact coefficients of the columns."""
         return self.combined(self.yes[:, columns], self.no[:, columns])
+
+    def rough(self, columns: Any = slice(None), rows: Any = slice(None)) -> NDArray[np.float64]:
+        """The coefficients in floating point, with each row scaled to entries between -1 and 1."""
+        yes, no = self.yes[rows][:, columns], self.no[rows][:, columns]
+        return np.asarray(yes - self.levels[rows, np.newaxis] * (yes | no))
 
     def combined(self, yes: NDArray[Any], no: NDArray[Any]) -> NDArray[Any]:
         """The exact coefficients of columns that count, for each row, up to 2**16 worlds of each outcome."""

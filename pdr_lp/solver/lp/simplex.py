@@ -17,6 +17,7 @@ from pdr_lp.budget import tick
 from pdr_lp.solver.lp.program import Outcome, Program, Refutation, integer_type
 
 _SHORTFALL, _SLACK = -1, -2
+_DOUBT = 1e-9  # far above the error of a weighted mean of numbers from -1 to 1
 
 
 def solve_exactly(program: Program) -> Outcome:
@@ -26,7 +27,7 @@ def solve_exactly(program: Program) -> Outcome:
 class _Simplex:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.matrix = program.matrix()
+        self.rough = program.rough()
         demand = program.demand
         count = len(demand)
         # With t in the last open row, every row of the table starts lexicographically positive.
@@ -61,20 +62,32 @@ class _Simplex:
         if lowest < 0:
             self._pivot(_SLACK, self.table[:, multipliers.index(lowest) + 1].copy())
             return True
-        used = [row for row, multiplier in enumerate(multipliers) if multiplier]
-        kind = integer_type(sum(multipliers) * program.largest + price)
-        gains = np.array([multipliers[row] for row in used], kind) @ self.matrix[used]
-        if price:
-            gains = gains - program.costs.astype(kind) * price
-        if len(gains) and gains[best := int(gains.argmax())] > 0:
-            self._pivot(best, self.table[:, 1:] @ -self.matrix[:, best].astype(object))
+        if (best := self._gainful(multipliers, price)) is not None:
+            outcomes = zip(program.rows, program.yes[:, best].tolist(), program.no[:, best].tolist(), strict=True)
+            column = np.array([row.loss * no - row.gain * yes for row, yes, no in outcomes], object)
+            self._pivot(best, self.table[:, 1:] @ column)
             return True
         if program.complete or not program.generate(
             multipliers, price, [column for column in self.basis if column >= 0]
         ):
             return False
-        self.matrix = program.matrix()
+        self.rough = program.rough()
         return True
+
+    def _gainful(self, multipliers: list[int], price: int) -> int | None:
+        """A column with a positive gain. Floating point settles all but those whose gain is near 0."""
+        program = self.program
+        weights = [y * (row.gain + row.loss) for y, row in zip(multipliers, program.rows, strict=True)]
+        scale = sum(weights) + price or 1
+        gains = np.einsum("i,ij", [weight / scale for weight in weights], self.rough) - program.costs * (price / scale)
+        if len(gains) and gains[best := int(gains.argmax())] > _DOUBT:
+            return best
+        near = np.flatnonzero(gains > -_DOUBT)
+        kind, used = integer_type(scale), np.flatnonzero(np.array(multipliers, bool))
+        exact = (
+            np.array(multipliers, kind)[used] @ program.matrix(near)[used] - program.costs[near].astype(kind) * price
+        )
+        return int(near[exact.argmax()]) if len(near) and exact.max() > 0 else None
 
     def _pivot(self, entering: int, column: NDArray[Any]) -> None:
         row = self._leaving(column.tolist())
