@@ -63,4 +63,4 @@ class NetworkPass:
 
 def network_pass(theory: Theory, question: Any) -> NetworkPass | None:
     network = theory._numeric()
-    return None if network is None else NetworkPass(theory, network, question)
+    return None if network is None or network.rules else NetworkPass(theory, network, question)

@@ -45,6 +45,7 @@ class Options:
     time_limit: float | None = None
     prefix: str = ""
     rounded: bool = False
+    effort: int | None = None
 
 
 class Question(NamedTuple):
@@ -79,6 +80,7 @@ class Questions:
     def __init__(self, theory: Theory, options: Options) -> None:
         self._theory, self.options = theory, options
         self._time_limit = None if options.time_limit is None else budget.checked_limit(options.time_limit)
+        budget.checked_effort(options.effort)
         self._questions = _checked_questions(theory, options)
         self.vocabulary = vocabulary_of(theory, (entry for each in self._questions for entry in each.mentioned))
         self.added_columns = _added_columns(self._questions, options.prefix)
@@ -105,7 +107,7 @@ class Questions:
         """Raises what would fail every row. It also does the work that they share, which no row's limit pays for."""
         semantics = self._theory.tight("true", under=self.options.under).under
         for each in self._questions if "bayes" in (semantics, self._theory.semantics[-1]) else ():
-            request("table_wire", self._theory, each.handle)
+            request("table_known", self._theory, each.handle)
         return semantics
 
     def reader(self, header: Sequence[str], marks: Marks = Marks(), is_whole: bool = True) -> CaseReader:  # noqa: B008
@@ -137,12 +139,13 @@ class Questions:
             [case.without(numbers) for case in cases] if variables > self._unread else cases
             for variables, numbers in zip(self._outcomes, self._withheld, strict=True)
         ]
-        quick = [
-            network_pass.answers(each, self._time_limit) if network_pass else [None] * len(cases)
-            for network_pass, each in zip(self._network_passes, asked, strict=True)
-        ]
-        rows = zip(zip(*asked, strict=True), zip(*quick, strict=True), strict=True)
-        return [self._outcome(*row) for row in rows], time.perf_counter() - start
+        with budget.effort(self.options.effort):
+            quick = [
+                network_pass.answers(each, self._time_limit) if network_pass else [None] * len(cases)
+                for network_pass, each in zip(self._network_passes, asked, strict=True)
+            ]
+            rows = zip(zip(*asked, strict=True), zip(*quick, strict=True), strict=True)
+            return [self._outcome(*row) for row in rows], time.perf_counter() - start
 
     @cached_property
     def _network_passes(self) -> list[NetworkPass | None]:

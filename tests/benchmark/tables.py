@@ -18,10 +18,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.benchmark import workloads
+from tests.benchmark.intervals import baseline
 from tests.benchmark.report import Row
-from tests.places import NETWORKS
+from tests.places import NETWORKS, ROOT
 
 ALARM = NETWORKS / "alarm.bif"
+REFERRAL = ROOT / "tests" / "cases" / "referral.pl"
 
 PYAGRUM_LOOP = """
 import csv, sys, pyagrum
@@ -88,6 +90,24 @@ def alarm_cases(folder: Path, count: int) -> Path:
     return write_table(folder / "readings.csv", [network.variables[leaf].name for leaf in leaves], count, draw)
 
 
+def patients(folder: Path, count: int) -> list[str | Path]:
+    """Rows like those of referral.csv, of which no two are alike even between thresholds."""
+    draws = random.Random(count)
+    answer = ["Y", "N", "N", ""]
+    cells = {
+        "Age": ["38", "55", "64", "79"],
+        "Sex": ["M", "F"],
+        "BMI": ["23.8", "29.3", "36.8", ""],
+        "Smoking": ["Never", "Ex-smoker", "Current", ""],
+        **dict.fromkeys(["Family History", "Lynch", "Diabetes", "IBD", "Anticoagulant", "Clear colonoscopy?"], answer),
+        "FIT (ug/g)": ["<4", "40", ">=400", ""],
+        "CEA": ["2.1", "7.5", ""],
+        "Hb [g/L]": ["92", "112", "135", ""],
+    }
+    table = write_table(folder / "patients.csv", [*cells], count, lambda: [*map(draws.choice, cells.values())])
+    return [REFERRAL, table, "--query", "cancer", "-o", folder / "referred.csv"]
+
+
 def python(*arguments: str | Path) -> str:
     return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True).stdout
 
@@ -123,6 +143,19 @@ def memory(folder: Path) -> tuple[str, bool]:
     return f"{large / small:.2f}x ({small:.0f} MB and {large:.0f} MB)", large / small <= 1.5
 
 
+def referral(folder: Path) -> tuple[str, bool]:
+    few = float(python("-c", PEAK, sys.executable, *batch(*patients(folder, 200))))
+    task, start = batch(*patients(folder, 2000)), time.perf_counter()
+    many = float(python("-c", PEAK, sys.executable, *task))
+    taken, b = time.perf_counter() - start, baseline("diagnosis", 300, 1)
+    if not all(row["cancer_upper"] for row in csv.DictReader((folder / "referred.csv").read_text().splitlines())):
+        raise AssertionError("a patient got no answer")
+    return (
+        f"{taken:.1f} s, or {taken / b:.2f}B; {many:.0f} MB, and {few:.0f} MB for 200",
+        taken <= 2 * b and many <= 1.5 * few,
+    )
+
+
 def network(folder: Path, repeats: int) -> tuple[str, bool | None]:
     if not ALARM.exists():
         return "skipped: the public networks are absent", None
@@ -149,3 +182,5 @@ def rows(slow: bool) -> Iterator[Row]:
         yield "Table: peak memory for 100,000 distinct rows", measured, "at most 1.5x that for 10,000", met
         measured, met = network(folder, repeats)
         yield "Table: 10,000 distinct cases on `alarm.bif`", measured, "3x a pyAgrum loop", met
+        measured, met = referral(folder)
+        yield "Table: 2,000 distinct patients on a network made of rules, one job", measured, "2B, in flat memory", met

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from fractions import Fraction
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from pdr_lp import ImpossibleEvidence, InputError, Theory
 from pdr_lp.cli.batch import command
-from tests.places import EXAMPLES
+from tests.places import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -307,3 +308,32 @@ def test_each_applicant_of_the_lending_example_gets_bounds_and_a_verdict():
         ["0.76", "0.89", "unknown"],
         ["0.4", "0.52", "no"],
     ]
+
+
+def test_a_hospital_export_gets_the_recorded_bounds_from_a_network_of_rules():
+    model = ROOT / "tests" / "cases" / "referral.pl"
+    with model.with_suffix(".csv").open() as table:
+        found = list(Theory.load(model).batch(csv.DictReader(table), "cancer"))
+    for row, line in zip(found, model.with_suffix(".jsonl").read_text().splitlines(), strict=True):
+        low, high = json.loads(line)["attained"]
+        assert row["cancer_lower"] - 1e-9 <= low < high <= row["cancer_upper"] + 1e-9
+        assert row["cancer_upper"] - row["cancer_lower"] <= 1.25 * (high - low)
+
+
+@pytest.mark.parametrize(
+    ("query", "cell", "given"),
+    [
+        ("ill", "64", "age = 64"),
+        ("ill", "60-75", "age >= 60, age =< 75"),
+        ("ill", "50+", "age >= 50"),
+        ("ill | age < 65", "62", "age = 62"),
+        ("ill | age < 65", "60+", "age >= 60"),
+    ],
+)
+def test_under_bayes_a_range_is_observed(query, cell, given):
+    theory = Theory.parse(CLINIC + "default(age >= 50, 0.5). default(age >= 70, 0.1). variable(spare, [a, b]).")
+    row = {"age": cell, "sex": "M", "positive": "Y", "spare": "a", "Hb": "<130"}
+    expected = theory.tight(query, f"{given}, sex = male, positive", "bayes")
+    [found], mapped = theory.batch([row], query, under="bayes"), theory.tight(query, row, "bayes")
+    for bounds in ((found[f"{query}_lower"], found[f"{query}_upper"]), (mapped.lower, mapped.upper)):
+        assert bounds == pytest.approx((expected.lower, expected.upper))

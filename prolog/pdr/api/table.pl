@@ -2,7 +2,8 @@
           [ table_vocabulary/2,         % +Theory, -Reply
             table_question/4,           % +Theory, +Kind, +Text, -Reply
             table_formula/3,            % +Theory, +Text, -Handle
-            table_wire/3,               % +Theory, +Checked, -Wire
+            table_known/3,              % +Theory, +Question, -Reply
+            table_wire/3,               % +Theory, +Question, -Wire
             table_answer/7              % +Theory, +Question, +Certain, +Uncertain, +Observed, +Under, -Reply
           ]).
 :- use_module(library(apply)).
@@ -17,7 +18,7 @@
 :- use_module('../reasons/note_kinds').
 :- use_module('../theory/theory').
 :- use_module(python).
-:- autoload('../network/wire', [wire_formula/3]).
+:- autoload('../network/wire', [must_be_known/3, wire_formula/3]).
 
 /** <module> What a table of cases asks of the reasoner
 
@@ -103,12 +104,16 @@ part(Checked, Part) :-
 table_formula(Theory, Text, prolog(Formula)) :-
     read_input(Theory, conditional, Text, conditional(Formula, _)).
 
-%!  table_wire(+Theory, +Checked, -Wire) is det.
+%!  table_known(+Theory, +Question, -Reply) is det.
+%!  table_wire(+Theory, +Question, -Wire) is det.
 %
-%   Wire is a question or formula as `pdr_lp.bayes` takes it. What the network lacks is refused.
+%   The first refuses a question about what a network lacks. Wire is a conditional as `pdr_lp.bayes` takes it.
 
-table_wire(Theory, Checked, Wire) :-
-    placed(at(query, 1), wire_formula(Theory, Checked, Wire)).
+table_known(Theory, Question, []) :-
+    placed(at(query, 1), must_be_known(Theory, [Question], true)).
+
+table_wire(Theory, Question, Wire) :-
+    wire_formula(Theory, Question, Wire).
 
 %!  table_answer(+Theory, +Question, +Certain, +Uncertain, +Observed, +Under, -Reply) is det.
 %
