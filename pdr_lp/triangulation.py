@@ -25,7 +25,7 @@ def greedy_order(
     `states` counts the values of each variable, and the work counts the entries of all tables. Each step takes the
     variable with the least score, and then the smallest table. Past `limit`, the work is infinite and the order empty.
     """
-    graph: Graph = {variable: set() for variable in states}  # A variable is its own neighbour.
+    graph: Graph = {variable: {variable} for variable in states}  # A variable is its own neighbour.
     for scope in scopes:
         if len(scope) > 64 and math.prod(states[variable] for variable in scope) > limit:
             return math.inf, {}

@@ -40,6 +40,14 @@ def test_both_bounds_of_a_small_query_take_one_call_of_linprog(monkeypatch):
     assert len(calls) == 1
 
 
+def test_a_variable_that_nothing_else_mentions_may_take_any_value():
+    half = Fraction(1, 2)
+    problem = Problem(
+        [[["amo", [3, 4, 5]], "true", Fraction(1), Fraction(1)], [1, "true", half, half], [2, 1, half, half]], []
+    )
+    assert problem.bounds([], 2, "true") == [Fraction(1, 4), Fraction(3, 4)]
+
+
 def test_intervals_on_one_conditional_and_classical_questions_import_no_scipy():
     program = """if True:
         import sys
