@@ -9,7 +9,7 @@ from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 from pdr_lp.bayes import IMPOSSIBLE_EVIDENCE, posterior, row_sets, rule_tables
-from pdr_lp.bayes.credal import bisection, bounds, expansion, relaxation, vertices
+from pdr_lp.bayes.credal import bisection, bounds, relaxation, schedule, vertices
 from pdr_lp.bayes.credal.bounds import Enclosure, attained
 from pdr_lp.bayes.polytopes import polytope
 from tests.network.samples import WEIGHTS, Sample
@@ -18,17 +18,24 @@ from tests.reference import networks as reference
 seeds = st.integers(0, 2**32).map(random.Random)
 styles = st.sampled_from(sorted(WEIGHTS))
 
+
+def shuffled(problem):
+    return random.Random(0).sample(sorted(problem.sizes.keys() - problem.keep), len(problem.sizes) - 1)
+
+
 NO_LISTS = [(vertices, "_MOST_WORK", 0), (vertices, "_ALWAYS", 0)]
 NO_SEARCH = [*NO_LISTS, (bounds, "SMALL_QUESTION", 0), (bounds, "DEFAULT_EFFORT", 0)]
+BUCKETS = [(schedule, "_MAX_CHAIN", -(10**9))]
 TIGHT_WAYS = {
     "as shipped": [],
     "by search": NO_LISTS,
-    "by search, without the relaxation": [*NO_LISTS, (relaxation, "_MAX_ENTRIES", -1)],
+    "by search, without the relaxation": [*NO_LISTS, *BUCKETS, (schedule, "_MAX_WORK", -(10**9))],
 }
 ROUGH_WAYS = {
     "without a search": NO_SEARCH,
-    "by the relaxation alone": [*NO_SEARCH, (expansion, "MAX_WORK", -1)],
-    "by the expansion alone": [*NO_SEARCH, (relaxation, "_MAX_ENTRIES", -1), (expansion, "_MAX_UNKNOWNS", 3)],
+    "in buckets": [*NO_SEARCH, *BUCKETS],
+    "in any order": [*NO_SEARCH, *BUCKETS, (schedule, "_smallest_first", shuffled)],
+    "near underflow": [*NO_SEARCH, (relaxation, "MOST_DEPTH", 3), (relaxation, "_FLOOR", 0.01)],
     "with no vertex listed": [*NO_SEARCH, (row_sets, "_MAX_LISTED", 0)],
     "with every table decomposed": [*NO_LISTS, (rule_tables, "SMALL_TABLE", 1)],
 }

@@ -1,5 +1,5 @@
 """Bounds on a posterior over all networks within interval rows.
 
 `vertices` is exact where it is cheap. Otherwise `search` narrows the gap between the guaranteed bounds of `relaxation`
-and `expansion`, and the attained ones of `descent`.
+and the attained ones of `descent`.
 """

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from itertools import count, tee
 from typing import NamedTuple
 
 from pdr_lp import budget
 from pdr_lp.bayes.credal.descent import Gradient
 from pdr_lp.bayes.credal.problem import Listing, Problem, log_combinations, log_odds
-from pdr_lp.bayes.credal.relaxation import Relaxation
+from pdr_lp.bayes.credal.schedule import schedules
 from pdr_lp.bayes.credal.search import CLOSED, Search
 from pdr_lp.bayes.credal.vertices import exact_odds, reduced
 from pdr_lp.bayes.row_sets import FEW_VERTICES
@@ -16,10 +17,9 @@ from pdr_lp.blas import one_thread
 from pdr_lp.floats import BELOW_ONE
 
 SMALL_QUESTION = 24  # With up to 2 to this power combinations of vertices, the search goes on until it is tight.
-DEFAULT_EFFORT = 40
-_DEFAULT_WORK = 3_000_000  # A large network gets fewer steps by default: about this many multiplications' worth.
-_STEP_OVERHEAD = 300  # What calling one step of a plan costs, likewise.
-_NEAR = 0.02  # By default, a bound is good enough within this share of the attained width.
+DEFAULT_EFFORT = 200
+_DEFAULT_WORK = 80_000_000  # By default, a large network gets fewer steps: until this much work, as schedules count it.
+_NEAR = 0.1  # By default, the search also stops once the guaranteed width is within this share of the attained one.
 
 
 class Enclosure(tuple[float, float]):
@@ -104,21 +104,27 @@ def _bounded(whole: Problem) -> Odds | None:
     # The centre allows whatever any network does.
     if not math.isfinite(odds := float(log_odds(centre))):
         return None if math.isnan(odds) else Odds(odds, odds, odds, odds)
-    relaxation, gradient = Relaxation(problem), Gradient(problem)
-    low, high = (Search(relaxation, gradient, centre, sign) for sign in (1, -1))
-    _spend(low, high, log_combinations(problem.region.values()) <= SMALL_QUESTION)
+    gradient = Gradient(problem)
+    low, high = (
+        Search(gradient, ways, centre, sign) for sign, ways in zip((1, -1), tee(schedules(problem)), strict=True)
+    )
+    _narrow(low, high, log_combinations(problem.region.values()) <= SMALL_QUESTION)
     return Odds(low.bound, low.best, -high.best, -high.bound).rounded(whole.rounding + problem.rounding)
 
 
-def _spend(low: Search, high: Search, small: bool) -> None:
+def _narrow(low: Search, high: Search, small: bool) -> None:
     """Each step goes to the bound that is further from what is attained."""
-    plan, effort = low.problem.plan, budget.allowed_steps()
-    steps: float = math.inf if small else effort or 0
-    if effort is None and not small:
-        steps = min(DEFAULT_EFFORT, _DEFAULT_WORK // (plan.work + _STEP_OVERHEAD * len(plan.steps)))
-    while steps > 0 and (searches := [search for search in (low, high) if search.is_open]):
-        gaps = [probability(search.best) - probability(search.bound) for search in searches]
-        if effort is None and not small and max(gaps) <= _NEAR * (probability(-high.best) - probability(low.best)):
+    effort = budget.allowed_steps()
+    for _ in count() if small else range(DEFAULT_EFFORT if effort is None else effort):
+        if not (searches := [search for search in (low, high) if search.is_open]):
             return
+        gaps = [_gap(search.bound, search.best) for search in searches]
+        if effort is None and not small:
+            if low.work + high.work > _DEFAULT_WORK or sum(gaps) <= _NEAR * _gap(low.best, -high.best):
+                return
         searches[gaps.index(max(gaps))].step()
-        steps -= 1
+
+
+def _gap(lower: float, upper: float) -> float:
+    """Between two probabilities that are given as log odds."""
+    return probability(upper) - probability(lower) if lower < 0 else probability(-lower) - probability(-upper)

@@ -16,6 +16,8 @@ from pdr_lp.bayes.network import Network
 from pdr_lp.bayes.ordering import Scope
 from pdr_lp.bayes.row_sets import RowSets
 
+MOST_DEPTH = 300.0  # The product of two numbers above exp(-MOST_DEPTH) is a normal float.
+
 Region: TypeAlias = dict[int, RowSets]
 """Some of the networks: the rows that are left to each table that varies, by its position among the factors."""
 

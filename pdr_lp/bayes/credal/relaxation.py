@@ -1,49 +1,38 @@
-"""Guaranteed bounds, by letting each row choose anew for every value of the other variables in sight.
+"""Guaranteed bounds, by letting each row choose anew in each context, as far as it could gain by that.
 
-The odds of the query are at least `k` in every network exactly when `for - k * against` is never negative, where
-those are the masses of the evidence with the query and with its negation. Variables are eliminated children first, and
-each row takes the vertex that is cheapest in its context. That finds a value below the true least one, so what it
-proves is safe. Dinkelbach's iteration finds the greatest such `k`.
+The odds of the query are at least `k` in every network exactly when `for - k * against` is never negative, where those
+are the masses of the evidence with the query and with its negation. Dinkelbach's iteration finds the greatest such `k`.
 
-Every table here is a pair, on the first axis. The one that holds the query is (for, k * against). The others are
-(least, greatest). So in both, it is safe to lower the first or raise the second.
+That difference is summed up factor by factor. If each row takes the vertex that is cheapest in its context, which is the
+values of the other variables in the table, the sum can only be lower than any network's. So what it proves is safe.
+
+But a real row has one vertex for all contexts, and what counts is their sum, weighted by the factors still to come. Those
+weights are known within bounds. So a row keeps the vertex that is best for middling weights, and moves only a share of
+the way to each context's own: enough that no vertex does better under any weights within the bounds. Where the share is
+0 for all rows, the bound is attained.
+
+Every table is a pair, on the first axis: (for, k * against) if it holds the query, and otherwise (least, greatest). So it
+is always safe to lower the first or raise the second.
 """
 
 from __future__ import annotations
 
 import math
-from heapq import heapify, heappop, heappush
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from pdr_lp.bayes.credal.problem import Problem, Region, gathered, spread
+from pdr_lp.bayes.credal.problem import MOST_DEPTH, Region, gathered, spread
+from pdr_lp.bayes.credal.schedule import ONES, Operation, Schedule
 from pdr_lp.bayes.elimination import Array
-from pdr_lp.bayes.ordering import Scope, best_order
+from pdr_lp.bayes.row_sets import RowSets
 from pdr_lp.budget import tick
 
-_MAX_ENTRIES = 2**24  # In all tables together, as the way back needs them.
-_DEPTH = 300.0  # The product of two numbers above exp(-_DEPTH) is a normal float.
-_FLOOR = math.exp(-_DEPTH - 20)
-_MAX_ROUNDS = 40
-_OVERSHOOT = 0.01  # Each guess goes this share further than it must, which mostly makes it the last.
-_SIGNS = np.array([1.0, -1.0])
-
-
-class _Product(NamedTuple):
-    left: int
-    right: int
-
-
-class _Sum(NamedTuple):
-    """Sums out the last variable of `scope`. With a `table`, over a distribution from its rows, whose parents lead."""
-
-    source: int
-    scope: Scope
-    table: int | None
-
-
-_Operation: TypeAlias = _Product | _Sum
+_FLOOR = math.exp(-MOST_DEPTH - 20)
+_MAX_ROUNDS = 12
+_OVERSHOOT = 0.01  # A guess goes this share further than it must, and twice that next time, to end the iteration.
 
 
 class Relaxed(NamedTuple):
@@ -52,210 +41,150 @@ class Relaxed(NamedTuple):
     bound: float
     costs: dict[int, Array]
     regrets: dict[int, Array]
+    work: int
 
 
-def _children_first(problem: Problem) -> list[int]:
-    """Of the variables whose children are gone, each step takes the one that leaves the smallest table."""
-    around: dict[int, set[int]] = {v: set() for v in problem.sizes}
-    children = dict.fromkeys(problem.sizes, 0)
-    parents: dict[int, list[int]] = {v: [] for v in problem.sizes}
-    for scope, _, has_head, _ in problem.factors:
-        for variable in scope:
-            around[variable].update(scope)
-        if has_head:
-            parents[scope[-1]] += scope[:-1]
-            for parent in scope[:-1]:
-                children[parent] += 1
-
-    def rank(variable: int) -> tuple[float, int]:
-        return math.prod([problem.sizes[v] for v in around[variable] if v != variable]), variable
-
-    heap = [(0 if v in problem.keep else rank(v)[0], v) for v, count in children.items() if not count]
-    heapify(heap)
-    order = []
-    while heap:
-        entry = heappop(heap)
-        variable = entry[1]
-        if variable not in around or (variable not in problem.keep and entry != rank(variable)):
-            continue
-        order.append(variable)
-        clique = around.pop(variable) - {variable}
-        for parent in parents[variable]:
-            children[parent] -= 1
-        for other in clique:
-            around[other] |= clique
-            around[other].discard(variable)
-            if not children[other]:
-                heappush(heap, rank(other))
-    return order[1:] if order[0] in problem.keep else [v for v in order if v not in problem.keep]
+def relaxed(schedule: Schedule, region: Region, sign: int, level: float) -> Relaxed:
+    """A bound below `sign` times the log odds in this region. It is `level` if no network there is lower."""
+    relaxation, top = _Relaxation(schedule, region), min(level, MOST_DEPTH)
+    bound, below, rounds = top, None, 0
+    while bound > -MOST_DEPTH and rounds < _MAX_ROUNDS:
+        rounds += 1
+        (low, high), choices = relaxation.forward(sign, bound)
+        if low >= high:
+            break
+        below = choices
+        bound += math.log(low / high) if low / high else -math.inf
+        bound -= _OVERSHOOT * 2 ** (rounds - 1) * (top - bound) + schedule.problem.rounding
+    else:
+        bound = -math.inf
+    return Relaxed(bound, *(relaxation.regrets(below) if below else ({}, {})), (rounds + 1) * schedule.work)
 
 
-class Relaxation:
-    """The operations for one problem. Tables are numbered as the factors, and then one for each operation."""
+class _Choice(NamedTuple):
+    """What an operation found and what it chose, with the axes row, context and state."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self._rescale = sum(problem.depths) + sum(map(math.log, problem.sizes.values())) > _DEPTH
-        self._query = next(slot for slot, scope in enumerate(problem.scopes) if problem.keep[0] in scope)
-        self.usable = self._compile(_children_first(problem))
-        # In any other order, a table whose parent goes first is bounded entry by entry. Merged rows do not allow that.
-        if not self.usable and not any(rows.merged for rows in problem.region.values()):
-            self.usable = self._compile(list(best_order(problem.scopes, problem.sizes, problem.keep)))
-
-    def _compile(self, order: list[int]) -> bool:
-        problem = self.problem
-        self.scopes = [tuple(v for v in scope if v not in problem.keep) for scope in problem.scopes]
-        self.operations: list[_Operation] = []
-        self.signed = {self._query}
-        self.entries = 0
-        turn = {variable: index for index, variable in enumerate(order)}
-        buckets: list[list[int]] = [[] for _ in range(len(order) + 1)]
-
-        def drop(slot: int) -> None:
-            buckets[min([turn[v] for v in self.scopes[slot]], default=-1)].append(slot)
-
-        for slot in range(len(self.scopes)):
-            drop(slot)
-        for variable, slots in zip(order, buckets, strict=False):
-            table = next((slot for slot in slots if self._chooses(slot, variable)), None) if len(slots) > 1 else None
-            source = self._joined([slot for slot in slots if slot != table])
-            parents = () if table is None else self.scopes[table][:-1]
-            rest = (*parents, *[v for v in self.scopes[source] if v != variable and v not in parents])
-            width = 1 if table is None else problem.region[table].vertices.shape[1]
-            drop(self._add(_Sum(source, (*rest, variable), table), rest, width + problem.sizes[variable]))
-            if self.entries > _MAX_ENTRIES:
-                return False
-        self._joined(buckets[-1])
-        self._chosen = {op.table for op in self.operations if isinstance(op, _Sum)}
-        return True
-
-    def _chooses(self, slot: int, variable: int) -> bool:
-        if slot not in self.problem.region or self.problem.depths[slot] > _DEPTH:
-            return False
-        return self.problem.factors[slot].has_head and self.scopes[slot][-1] == variable
-
-    def _joined(self, slots: list[int]) -> int:
-        left, *others = sorted(slots, key=lambda slot: (slot in self.signed, len(self.scopes[slot])))
-        for right in others:
-            left = self._add(_Product(right, left), tuple(dict.fromkeys(self.scopes[right] + self.scopes[left])), 1)
-        return left
-
-    def _add(self, operation: _Operation, scope: Scope, width: int) -> int:
-        if operation[0] in self.signed:
-            self.signed.add(len(self.scopes))
-        self.operations.append(operation)
-        self.scopes.append(scope)
-        self.entries += width * math.prod([self.problem.sizes[v] for v in scope])
-        return len(self.scopes) - 1
-
-    def lowest(self, region: Region, sign: int, level: float) -> Relaxed:
-        """A bound below `sign` times the log odds in this region. It is `level` if no network there is lower."""
-        tables, bound, below = _Tables(self, region), min(level, _DEPTH), None
-        for _ in range(_MAX_ROUNDS):
-            if bound < -_DEPTH:
-                break
-            low, high = tables.forward(sign, bound)
-            if low >= high:
-                return Relaxed(bound, *(below.backward() if below else ({}, {})))
-            below = tables.copy()
-            bound += math.log(low / high) if low / high else -math.inf
-            bound -= _OVERSHOOT * (min(level, _DEPTH) - bound) + self.problem.rounding
-        return Relaxed(-math.inf, *(below.backward() if below else ({}, {})))
+    source: Array
+    points: Array
 
 
-class _Tables:
-    """The tables of one pass, and what each operation multiplied its first operand by."""
+class _Relaxation:
+    def __init__(self, schedule: Schedule, region: Region) -> None:
+        self.schedule, self.problem, self.region = schedule, schedule.problem, region
+        self.rescale = sum(self.problem.depths) + sum(map(math.log, self.problem.sizes.values())) > MOST_DEPTH
+        self.rows: dict[int, RowSets] = {}
+        self.merged = any(rows.merged for rows in region.values())
+        apart, chain = {ONES: np.ones(2)}, set(schedule.chain)
+        for slot, operation in schedule.operations.items():
+            tick()
+            rows = self.rows[slot] = self._rows(operation, apart)
+            if slot not in chain:
+                low, high = self._laid_out(apart[operation.source], operation)
+                ends = (low * rows.cheapest(low)).sum(-1), (high * rows.cheapest(-high)).sum(-1)
+                apart[slot] = self._safe(np.array(ends)).reshape(2, *operation.shape[: len(schedule.scopes[slot])])
 
-    def __init__(self, relaxation: Relaxation, region: Region) -> None:
-        self.relaxation, self.region = relaxation, region
-        self.values: dict[int, Array] = {}
-        self.weights: dict[int, Array] = {}
-        self.scales: dict[int, float] = {}
-        for slot, centre in enumerate(relaxation.problem.centres):
-            if slot not in relaxation._chosen and slot not in relaxation.signed:
-                pair = region[slot].ends.reshape(2, *centre.shape) if slot in region else np.array([centre, centre])
-                self._store(slot, pair)
+    def _rows(self, operation: Operation, apart: dict[int, Array]) -> RowSets:
+        """The operand's rows. Without a head to sum out, each entry is a row."""
+        operand = operation.operand
+        if operand in apart and operand != ONES:
+            return RowSets.between(apart.pop(operand).reshape(2, -1).T[..., None], self.merged)
+        rows = self.region.get(operand)
+        if rows is None:
+            table = np.ones(operation.shape[-1]) if operand == ONES else self.problem.centres[operand]
+            table = table.reshape(-1, 1, operation.shape[-1] if operation.head else 1)
+            rows = RowSets(table, np.ones(len(table), np.intp))
+        if operation.head or (rows.vertices.shape[-1] == 1 and self.problem.depths[operand] <= MOST_DEPTH):
+            return rows
+        return RowSets.between(self._floored(rows.ends).reshape(2, -1).T[..., None], rows.merged)
 
-    def copy(self) -> _Tables:
-        twin = object.__new__(_Tables)
-        twin.__dict__ = {name: v.copy() if isinstance(v, dict) else v for name, v in self.__dict__.items()}
-        return twin
+    def _safe(self, pair: Array) -> Array:
+        """In a scale where no product of two entries underflows."""
+        return self._floored(pair / (pair.max() or 1)) if self.rescale else pair
 
-    def _store(self, slot: int, pair: Array) -> None:
-        if self.relaxation._rescale:
-            self.scales[slot] = pair.max() or 1
-            pair = pair / self.scales[slot]
-            if (tiny := (pair < _FLOOR) & (pair > 0)).any():
-                pair = np.where(tiny, np.reshape([0, _FLOOR], (2,) + (1,) * (pair.ndim - 1)), pair)
-        self.values[slot] = pair
+    def _floored(self, pair: Array) -> Array:
+        if not (tiny := (pair < _FLOOR) & (pair > 0)).any():
+            return pair
+        return np.where(tiny, np.reshape([0, _FLOOR], (2,) + (1,) * (pair.ndim - 1)), pair)
 
-    def forward(self, sign: int, level: float) -> tuple[float, float]:
-        relaxation, problem = self.relaxation, self.relaxation.problem
-        tick()
-        table = problem.centres[relaxation._query][..., ::sign]
-        self._store(relaxation._query, np.array([table[..., 0], table[..., 1] * math.exp(level)]))
-        for slot, operation in enumerate(relaxation.operations, len(problem.factors)):
-            if slot in relaxation.signed or slot not in self.values:
-                pair = self._product(slot, operation) if isinstance(operation, _Product) else self._sum(slot, operation)
-                self._store(slot, pair)
-        low, high = self.values[len(relaxation.scopes) - 1].tolist()
-        return low, high
+    def _laid_out(self, pair: Array, operation: Operation) -> Array:
+        """The source, with the axes row, context and state."""
+        source, _, parents, context, head, shape = operation
+        table = np.empty((2, *shape))
+        table[...] = spread(pair, self.schedule.scopes[source], parents + context + head)
+        return table.reshape(2, math.prod(shape[: len(parents)]), -1, shape[-1] if head else 1)
 
-    def _operand(self, slot: int, target: Scope) -> Array:
-        return spread(self.values[slot], self.relaxation.scopes[slot], target)
+    def forward(self, sign: int, level: float) -> tuple[list[float], dict[int, _Choice]]:
+        """The masses for and against, the latter times the odds `exp(level)`."""
+        schedule, choices = self.schedule, {}
+        table = self.problem.centres[schedule.query][..., ::sign]
+        pair = self._safe(np.array([table[..., 0], table[..., 1] * math.exp(level)]))
+        for slot in schedule.chain:
+            tick()
+            operation, rows = schedule.operations[slot], self.rows[slot]
+            source = self._laid_out(pair, operation)
+            costs = source[0] - source[1]
+            if rows.unlisted or rows.merged or costs.shape[1] == 1:
+                points = rows.cheapest(costs)
+            else:
+                points = rows.vertices if rows.vertices.shape[1] == 1 else self._restrained(slot, costs, source)
+            choices[slot] = _Choice(source, points)
+            pair = np.einsum("...i,...i->...", source, points)
+            pair = self._safe(pair).reshape(2, *operation.shape[: len(schedule.scopes[slot])])
+        return pair.tolist(), choices
 
-    def _product(self, slot: int, operation: _Product) -> Array:
-        left, right = (self._operand(each, self.relaxation.scopes[slot]) for each in operation)
-        self.weights[slot] = (
-            np.where(left[0] > left[1], right[0], right[1]) if slot in self.relaxation.signed else right
-        )
-        return left * self.weights[slot]
+    def _restrained(self, slot: int, costs: Array, source: Array) -> Array:
+        """For each row and context, a point between the row's one best vertex and the cheapest in that context."""
+        vertices = self.rows[slot].vertices
+        totals = costs @ vertices.transpose(0, 2, 1)
+        free = totals.argmin(-1)
+        points = vertices[np.arange(len(free))[:, None], free]
+        torn = (free != free[:, :1]).any(1).nonzero()[0]
+        if not len(torn):
+            return points
+        totals, each = totals[torn], np.arange(len(torn))
+        least, most = self._weights[slot][:, torn, None]
+        best = ((least + most) @ totals)[:, 0].argmin(-1)
+        gains = totals[each, :, best, None] - totals
+        freedom = np.take_along_axis(gains, free[torn, :, None], -1)
+        rounding = 2**-50 * costs.shape[-1] * most @ source[:, torn].sum((0, -1))[..., None]
 
-    def _sum(self, slot: int, operation: _Sum) -> Array:
-        source = self._operand(operation.source, operation.scope)
-        if operation.table is None:
-            return np.asarray(source.sum(-1))
-        rows, shape = self.region[operation.table], [self.relaxation.problem.sizes[v] for v in operation.scope]
-        if source.shape[1:] != tuple(shape):
-            source = source * np.ones(shape)
-        pair = source.reshape(2, len(rows.counts), -1, shape[-1])
-        if slot in self.relaxation.signed:
-            points = rows.cheapest(pair[0] - pair[1]).reshape(shape)
-        else:
-            points = np.array([rows.cheapest(pair[0]), rows.cheapest(-pair[1])]).reshape(source.shape)
-        self.weights[slot] = points
-        return np.asarray(np.einsum("...i,...i->...", source, points))
+        def excess(gains: Array) -> Array:
+            """The most that some vertex gains under some weights."""
+            found: Array = (least @ gains + (most - least) @ np.maximum(gains, 0)).max(-1, keepdims=True)
+            return found
 
-    def backward(self) -> tuple[dict[int, Array], dict[int, Array]]:
-        """Each row's costs, summed over its contexts, and how much it gained by choosing anew in each."""
-        relaxation, scopes, count = self.relaxation, self.relaxation.scopes, len(self.relaxation.problem.factors)
-        slopes: dict[int, Array] = {len(scopes) - 1: _SIGNS}
-        costs, regrets = {}, {}
+        # The excess falls with the share, at a rate between these two.
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            share = np.fmin(excess(gains) / (most @ freedom), 1)
+            share = np.fmin(share + (excess(gains - share * freedom).clip(0) + rounding) / (least @ freedom), 1)
+        points[torn] = share * points[torn] + (1 - share) * vertices[torn, best, None]
+        return points
 
-        def settle(table: int, slope: Array, points: Array) -> None:
-            rows = self.region[table]
-            shape = (2, len(rows.counts), -1, rows.vertices.shape[-1])
-            costs[table] = slope.reshape(shape).sum((0, 2))[:, None]
-            once = (costs[table] * rows.cheapest(costs[table])).sum((1, 2))
-            regrets[table] = once - (slope * points).reshape(shape).sum((0, 2, 3))
+    @cached_property
+    def _weights(self) -> dict[int, Array]:
+        """For each operation of the chain, bounds on the weight of each row and context in the final sum."""
+        return self._backward(lambda slot: self.rows[slot].ends[:, :, None], np.ones(2))
 
-        with np.errstate(all="ignore"):
-            for slot, operation in reversed(list(enumerate(relaxation.operations, count))):
-                slope = slopes.pop(slot) / self.scales.get(slot, 1)
-                if isinstance(operation, _Product):
-                    left = self._operand(operation.left, scopes[slot])
-                    slopes[operation.left] = gathered(slope * self.weights[slot], scopes[slot], scopes[operation.left])
-                    part = slope * left
-                    if slot in relaxation.signed:
-                        part = part.sum(0) * np.array([left[0] > left[1], left[0] <= left[1]])
-                    slopes[operation.right] = gathered(part, scopes[slot], scopes[operation.right])
-                    continue
-                slope, ones = slope[..., None], np.ones(relaxation.problem.sizes[operation.scope[-1]])
-                weights = self.weights.get(slot, ones)
-                slopes[operation.source] = gathered(slope * weights, operation.scope, scopes[operation.source])
-                if operation.table is not None:
-                    settle(operation.table, slope * self._operand(operation.source, operation.scope), weights)
-            for slot in self.region.keys() & slopes.keys():
-                scale = self.scales.get(slot, 1)
-                settle(slot, slopes[slot] / scale, self.values[slot] * scale)
-        return costs, regrets
+    def _backward(self, multiplier: Callable[[int], Array], start: Array) -> dict[int, Array]:
+        weights, table = {}, start
+        for slot in reversed(self.schedule.chain):
+            source, _, parents, context, head, shape = self.schedule.operations[slot]
+            weights[slot] = table.reshape(len(start), len(self.rows[slot].counts), -1)
+            products = (weights[slot][..., None] * multiplier(slot)).reshape(len(start), *shape)
+            table = gathered(products, parents + context + head, self.schedule.scopes[source])
+            table = self._safe(table) if len(start) == 2 else table / (table.max() or 1)
+        return weights
+
+    def regrets(self, choices: dict[int, _Choice]) -> tuple[dict[int, Array], dict[int, Array]]:
+        """Each row's costs, summed over its contexts, and what it gained by choosing anew, as a share of the mass."""
+        sums, regrets = {}, {}
+        for slot, (weights,) in self._backward(lambda slot: choices[slot].points, np.ones(1)).items():
+            if rows := self.region.get(table := self.schedule.operations[slot].operand):
+                masses = weights[..., None] * choices[slot].source
+                weighted = masses[0] - masses[1]
+                count = len(rows.counts)
+                sums[table] = weighted.sum(1).reshape(count, 1, -1)
+                once = (sums[table] * rows.cheapest(sums[table])).sum((1, 2))
+                chosen = (weighted * choices[slot].points).reshape(count, -1).sum(1)
+                regrets[table] = (once - chosen) / ((masses * choices[slot].points).sum() or 1)
+        return sums, regrets

@@ -8,110 +8,113 @@ search can stop at any time.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from heapq import heappop, heappush
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from pdr_lp.bayes.credal import expansion
 from pdr_lp.bayes.credal.descent import Descent, Gradient, Point
-from pdr_lp.bayes.credal.problem import Problem, Region, log_odds
-from pdr_lp.bayes.credal.relaxation import Relaxation
+from pdr_lp.bayes.credal.problem import Region, log_odds
+from pdr_lp.bayes.credal.relaxation import relaxed
+from pdr_lp.bayes.credal.schedule import Schedule
 from pdr_lp.bayes.credal.vertices import exact_odds
 from pdr_lp.bayes.elimination import Array
 
 CLOSED = 1e-10  # Log odds this near the best ones are not worth a search.
+_WEAK = 0.1  # Past this gap, as a share of the best network's distance from the centre, another schedule is tried.
+
+
+class _Open(NamedTuple):
+    """A region, and the table and row to divide it at."""
+
+    bound: float
+    number: int
+    region: Region
+    table: int
+    row: int
 
 
 class Search:
     """For the least value of `sign` times the log odds. Every network's is at least `bound`, and one's is `best`."""
 
-    def __init__(self, relaxation: Relaxation, gradient: Gradient, centre: Array, sign: int) -> None:
-        self.problem: Problem = relaxation.problem
-        self._relaxation, self._sign = relaxation, sign
-        slope = np.array([sign, -sign], float)
+    def __init__(self, gradient: Gradient, schedules: Iterable[Schedule], centre: Array, sign: int) -> None:
+        self._problem, self._sign = gradient.problem, sign
+        slope, start = np.array([sign, -sign], float), sign * float(log_odds(centre))
         self._descent = Descent(gradient, lambda logs: sign * float(log_odds(logs)), lambda _: slope)
-        self._point = self._descent.step(Point(self.problem.centres, centre, sign * float(log_odds(centre))))
-        self.best = self._point.value
-        self._closed = math.inf
-        self._order = count()
-        self._open: list[tuple[float, int, Region, dict[int, Array] | None]] = []
-        self._stuck = math.inf
-        if math.isfinite(self.best):
-            self._add(self.problem.region, -math.inf)
+        self._point = self._descent.step(Point(self._problem.centres, centre, start))
+        self.best, self.work = self._point.value, 0
+        self._closed, self._open, self._numbers = math.inf, list[_Open](), count()
+        self._schedule: Schedule | None = None
+        found: tuple[float, dict[int, Array]] = -math.inf, {}
+        for schedule in schedules if self.best > -math.inf else ():
+            other = self._bounded(schedule, self._problem.region)
+            if not self._schedule or other[0] > found[0]:
+                found, self._schedule = other, schedule
+            if self.best - found[0] <= _WEAK * (start - self.best):
+                break
+        if found[0] < self.best - CLOSED:
+            self._improve(self._point)
+        self._add(self._problem.region, *found)
 
     @property
     def bound(self) -> float:
-        return min(self.best, self._closed, self._open[0][0] if self._open else math.inf)
-
-    @property
-    def _level(self) -> float:
-        return self.best - self.problem.rounding
+        return min(self.best, self._closed, self._open[0].bound if self._open else math.inf)
 
     @property
     def is_open(self) -> bool:
-        return bool(self._open) and self._open[0][0] < min(self.best - CLOSED, self._closed)
+        return bool(self._open) and self._open[0].bound < min(self.best - CLOSED, self._closed)
 
     def step(self) -> None:
-        bound, _, region, scores = heappop(self._open)
-        if scores is None:
-            self._add(region, bound)
-            return
-        halves = _halves(region, scores, self._point.tables)
-        for half in halves:
-            self._add(half, bound)
-        if not halves:
-            self._closed = min(self._closed, bound)
+        bound, _, region, table, row = heappop(self._open)
+        for half in _halves(region, table, row, self._point.tables[table]):
+            if exact := exact_odds(self._problem, half):
+                self.best = min(self.best, exact[0] if self._sign > 0 else -exact[1])
+            else:
+                own, regrets = self._bounded(self._schedule, half) if self._schedule else (-math.inf, {})
+                self._add(half, max(bound, own), regrets)
+            self.work += self._problem.plan.work
 
-    def _try(self, changes: dict[int, Array]) -> None:
-        point = self._descent.moved(self._point, changes)
-        if point is not self._point or (not self._open and next(self._order) < 1):
-            self._point = self._descent.lowest(point)
-            self.best = min(self.best, self._point.value)
+    def _bounded(self, schedule: Schedule, region: Region) -> tuple[float, dict[int, Array]]:
+        """Also tries the network that the relaxation comes nearest to."""
+        bound, costs, regrets, work = relaxed(schedule, region, self._sign, self.best - self._problem.rounding)
+        self.work += work
+        if bound < self.best - CLOSED:
+            point = self._descent.moved(
+                self._point, {slot: region[slot].cheapest(each) for slot, each in costs.items()}
+            )
+            if point is not self._point:
+                self._improve(point)
+        return bound, regrets
 
-    def _add(self, region: Region, bound: float) -> None:
-        if region is not self.problem.region and (exact := exact_odds(self.problem, region)):
-            self.best = min(self.best, exact[0] if self._sign > 0 else -exact[1])
-            return
-        scores: dict[int, Array] | None = {}
-        own = -math.inf
-        if self._relaxation.usable:
-            own, costs, scores = self._relaxation.lowest(region, self._sign, self._level)
-            if own < self._level:
-                self._try({slot: region[slot].cheapest(each) for slot, each in costs.items()})
-        if own < self.best - CLOSED and expansion.is_expandable(self.problem, region):
-            other, surcharges, blame = expansion.lowest(self.problem, region, self._sign)
-            if other > own:
-                own, scores = other, blame
-                if not self._relaxation.usable:
-                    self._try({s: region[s].vertices[np.arange(len(e)), e.argmin(1)] for s, e in surcharges.items()})
-            room = self.best - other + self.problem.rounding
-            if room > 0:
-                dear = {slot: each > room for slot, each in surcharges.items() if each.max() > room}
-                if dear:
-                    region = region | {slot: region[slot].keeping(~each) for slot, each in dear.items()}
-                    scores = None
-        bound = max(bound, own)
-        if bound >= self.best - CLOSED:
-            self._closed = min(self._closed, bound)
+    def _improve(self, start: Point) -> None:
+        self._point = self._descent.lowest(start)
+        self.best = min(self.best, self._point.value)
+
+    def _add(self, region: Region, bound: float, regrets: dict[int, Array]) -> None:
+        if bound < self.best - CLOSED and (place := _most_torn(region, regrets)):
+            heappush(self._open, _Open(bound, next(self._numbers), region, *place))
         else:
-            heappush(self._open, (bound, next(self._order), region, scores))
+            self._closed = min(self._closed, bound)
 
 
-def _halves(region: Region, scores: dict[int, Array], tables: list[Array]) -> list[Region]:
-    """Divides the row with the highest score, between the vertex nearest to the best network and the others."""
+def _most_torn(region: Region, regrets: dict[int, Array]) -> tuple[int, int] | None:
+    """The table and row with the greatest regret, of those that can be divided."""
     found = []
-    for slot, rows in region.items():
-        if not rows.merged and rows.counts.max() > 1:
-            score = np.where(rows.counts > 1, np.nan_to_num(scores.get(slot, 0.0)), -np.inf)
-            found.append((score.max(), slot, int(score.argmax())))
-    if not found:
-        return []
-    _, slot, row = max(found)
-    rows = region[slot]
+    for table, rows in region.items():
+        if not rows.merged and rows.vertices.shape[1] > 1:
+            scores = np.where(rows.counts > 1, regrets.get(table, 0.0), -np.inf)
+            found.append((scores.max(), table, int(scores.argmax())))
+    return max(found)[1:] if found and max(found)[0] > -np.inf else None
+
+
+def _halves(region: Region, table: int, row: int, best: Array) -> list[Region]:
+    """One with the row's vertices that are nearest to the best network, and one with the others."""
+    rows = region[table]
     vertices = rows.vertices[row, : rows.counts[row]]
-    distances = abs(vertices - tables[slot].reshape(len(rows.counts), -1)[row]).sum(1)
+    distances = abs(vertices - best.reshape(len(rows.counts), -1)[row]).sum(1)
     near = distances.argsort(kind="stable")[: len(vertices) // 2]
     kept = np.ones((2, *rows.vertices.shape[:2]), bool)
     kept[0, row], kept[0, row, near], kept[1, row, near] = False, True, False
-    return [region | {slot: rows.keeping(each)} for each in kept]
+    return [region | {table: rows.keeping(each)} for each in kept]
