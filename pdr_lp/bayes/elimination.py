@@ -118,7 +118,9 @@ class Plan:
     the entries of each table: first those given, then one for each step.
     """
 
-    def __init__(self, scopes: Sequence[Scope], shapes: Sequence[Scope], keep: Scope) -> None:
+    def __init__(
+        self, scopes: Sequence[Scope], shapes: Sequence[Scope], keep: Scope, leaves_first: bool = False
+    ) -> None:
         self._states: dict[int, int] = {}
         self._holders: dict[int, set[int]] = {}
         for slot, scope in enumerate(scopes):
@@ -132,7 +134,7 @@ class Plan:
         self.steps: list[tuple[int, int, Step]] = []
         self.work = 0
         self._unused = set(range(len(scopes)))
-        for variable in best_order(scopes, self._states, keep):
+        for variable in best_order(scopes, self._states, keep, leaves_first):
             if variable in self._holders:
                 self._join(self._holders[variable])
         self._join(self._unused)

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pdr_lp.bayes.elimination import Array, Plan, log
+from pdr_lp.bayes.elimination import MAX_ENTRIES, Array, Plan, log
 from pdr_lp.bayes.formulas import Formula, Truth, constant, evaluate, literals, substituted
-from pdr_lp.bayes.ordering import Scope
+from pdr_lp.bayes.ordering import Scope, too_large
 from pdr_lp.bayes.row_sets import Hull, Hulls, shares
 from pdr_lp.bayes.totals import NEGLIGIBLE, is_rounded
 from pdr_lp.budget import tick
-from pdr_lp.errors import InputError, LimitExceeded
+from pdr_lp.errors import InputError, LimitExceeded, TimeLimitExceeded
 
 Place: TypeAlias = tuple[str | None, int | None]
 Holding: TypeAlias = tuple[int, ...]
@@ -272,6 +272,33 @@ class Network(Domain):
         network.draw = seed, reach
         return network
 
-    def plan(self, scopes: Sequence[Scope], tables: Sequence[Array], keep: Scope) -> Plan:
+    def plan(self, scopes: Sequence[Scope], tables: Sequence[Array], keep: Scope, leaves_first: bool = False) -> Plan:
         make = self._plans if len(scopes) <= _CACHED_TABLES else Plan
-        return make(tuple(scopes), tuple([table.shape for table in tables]), keep)
+        try:
+            plan = make(tuple(scopes), tuple([table.shape for table in tables]), keep, leaves_first)
+        except TimeLimitExceeded:
+            raise
+        except LimitExceeded:
+            raise self._too_large(scopes) from None
+        if plan.work > MAX_ENTRIES and not plan.fits():
+            raise self._too_large(scopes)
+        return plan
+
+    def _too_large(self, scopes: Sequence[Scope]) -> LimitExceeded:
+        """Names the variables that share tables with the most others."""
+        links: dict[int, set[int]] = {}
+        for scope in scopes:
+            for variable in scope:
+                if 0 <= variable < len(self.variables):
+                    links.setdefault(variable, set()).update(scope)
+        if not links:
+            return too_large()
+        busiest = sorted(links, key=lambda variable: -len(links[variable]))[:3]
+        widest = max(links, key=lambda variable: len(self.tables[variable].parents))
+        names, parents = [self.variables[variable].name for variable in busiest], len(self.tables[widest].parents)
+        split = f", or split {self.variables[widest].name}, which has {parents} parents" if parents > 3 else ""
+        return LimitExceeded(
+            f"{too_large().cause}, above all around {names[0]}",
+            *self.tables[busiest[0]].place,
+            hint=f"observe {' or '.join(names)}, ask about fewer variables at once{split}",
+        )

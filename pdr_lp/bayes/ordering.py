@@ -47,9 +47,12 @@ _DRAWS: list[tuple[Score, int]] = [(partial(_randomised, seed), 50_000 * seed) f
 _MAX_DRAWN = 500  # On more variables than this, the draws would make a refusal slow.
 
 
-def best_order(scopes: Sequence[Scope], states: dict[int, int], keep: Scope) -> Graph:
-    """The variables outside `keep` in the order of their elimination, each with its neighbours at that time."""
-    work, order = greedy_order(scopes, states, MAX_WORK, keep)
+def best_order(scopes: Sequence[Scope], states: dict[int, int], keep: Scope, leaves_first: bool = False) -> Graph:
+    """The variables outside `keep` in the order of their elimination, each with its neighbours at that time.
+
+    With `leaves_first`, a tree is taken from its leaves inward, so that what each step leaves is about one variable.
+    """
+    work, order = greedy_order(scopes, states, MAX_WORK, keep, _fill if leaves_first else None)
     for score, worth in _SCORES + _DRAWS if len(states) <= _MAX_DRAWN else _SCORES:
         if work > min(worth * len(states), MAX_WORK):
             other = greedy_order(scopes, states, min(work, MAX_WORK), keep, score)

@@ -18,8 +18,9 @@ from pdr_lp.floats import BELOW_ONE
 
 SMALL_QUESTION = 24  # With up to 2 to this power combinations of vertices, the search goes on until it is tight.
 DEFAULT_EFFORT = 200
-_DEFAULT_WORK = 80_000_000  # By default, a large network gets fewer steps: until this much work, as schedules count it.
-_NEAR = 0.1  # By default, the search also stops once the guaranteed width is within this share of the attained one.
+# By default the search also stops past some work, as schedules count it. The more the gaps add to the attained width,
+# the more work they are worth.
+_DEFAULT_WORK = [(0, 1_500_000), (0.1, 20_000_000), (0.25, 60_000_000), (0.8, 120_000_000)]
 
 
 class Enclosure(tuple[float, float]):
@@ -119,9 +120,10 @@ def _narrow(low: Search, high: Search, small: bool) -> None:
         if not (searches := [search for search in (low, high) if search.is_open]):
             return
         gaps = [_gap(search.bound, search.best) for search in searches]
-        if effort is None and not small:
-            if low.work + high.work > _DEFAULT_WORK or sum(gaps) <= _NEAR * _gap(low.best, -high.best):
-                return
+        width = _gap(low.best, -high.best)
+        allowed = max(work for share, work in _DEFAULT_WORK if sum(gaps) >= share * width or not share)
+        if effort is None and not small and low.work + high.work > allowed:
+            return
         searches[gaps.index(max(gaps))].step()
 
 

@@ -46,7 +46,7 @@ class Problem:
 
     @cached_property
     def plan(self) -> Plan:
-        return self.network.plan(self.scopes, self.centres, self.keep)
+        return self.network.plan(self.scopes, self.centres, self.keep, leaves_first=True)
 
     @cached_property
     def depths(self) -> list[float]:

@@ -3,16 +3,16 @@
 The odds of the query are at least `k` in every network exactly when `for - k * against` is never negative, where those
 are the masses of the evidence with the query and with its negation. Dinkelbach's iteration finds the greatest such `k`.
 
-That difference is summed up factor by factor. If each row takes the vertex that is cheapest in its context, which is the
-values of the other variables in the table, the sum can only be lower than any network's. So what it proves is safe.
+That difference is summed up factor by factor. A row's context is the values of the other variables in the table so far.
+If each row takes the vertex that is cheapest in each context, the sum is below any network's, so what it proves holds.
 
-But a real row has one vertex for all contexts, and what counts is their sum, weighted by the factors still to come. Those
-weights are known within bounds. So a row keeps the vertex that is best for middling weights, and moves only a share of
-the way to each context's own: enough that no vertex does better under any weights within the bounds. Where the share is
-0 for all rows, the bound is attained.
+But a real row has one vertex for all contexts, and what counts is their sum, weighted by the factors still to come.
+Those weights are known within bounds. So a row keeps the vertex that is best for middling weights, and moves only a
+share of the way to each context's own: enough that no vertex does better under any weights within the bounds. Where
+the share is 0 for all rows, the bound is attained.
 
-Every table is a pair, on the first axis: (for, k * against) if it holds the query, and otherwise (least, greatest). So it
-is always safe to lower the first or raise the second.
+Every table is a pair, on the first axis: (for, k * against) if it holds the query, and otherwise (least, greatest). So
+it is always safe to lower the first or raise the second.
 """
 
 from __future__ import annotations

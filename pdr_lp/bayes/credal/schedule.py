@@ -1,8 +1,8 @@
 """The order in which the relaxation takes the factors.
 
 Children go first, so that a row is chosen as a whole when its variable is summed out. A table whose parent goes before
-it can only be bounded entry by entry. Best is one chain, in which the table that holds the query takes up every factor in
-turn. Where that grows too large, each bucket of factors is multiplied on its own.
+it can only be bounded entry by entry. Best is one chain, in which the table that holds the query takes up every factor
+in turn. Where that grows too large, each bucket of factors is multiplied on its own.
 """
 
 from __future__ import annotations
