@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import sys
+import traceback
+import warnings
+from itertools import takewhile
+
 from pdr_lp.escapes import printable
 
 
@@ -51,3 +56,10 @@ class TimeLimitExceeded(LimitExceeded):
 
 class GuessedEncoding(UserWarning):
     """A file is not UTF-8 and no `encoding` was given, so its text may be garbled."""
+
+
+def warn(message: str | Warning) -> None:
+    """A warning that points at the line of the caller's program, however deep in this package it arises."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
+    inside = sum(1 for _ in takewhile(lambda name: name.partition(".")[0] in ("pdr_lp", "contextlib"), modules))
+    warnings.warn(message, stacklevel=inside + 1)

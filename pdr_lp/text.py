@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
 
-from pdr_lp.errors import GuessedEncoding, InputError, LimitExceeded
+from pdr_lp.errors import GuessedEncoding, InputError, LimitExceeded, warn
 
 MAX_CHARACTERS = 128_000_000
 _BLOCK = 1 << 16
@@ -146,7 +146,7 @@ def _encoding(name: str, data: IO[bytes], limit: int | None, named: str | None) 
 def _report_guess(name: str, line: int, encoding: str) -> None:
     cause = f"this line is not UTF-8, so the file is read as {encoding}, which is a guess"
     try:
-        warnings.warn(GuessedEncoding(f"{name}:{line}: {cause}; if it is wrong, {_ADVICE}"), stacklevel=1)
+        warn(GuessedEncoding(f"{name}:{line}: {cause}; if it is wrong, {_ADVICE}"))
     except GuessedEncoding:  # the program has made warnings errors, and only our own errors come back through Prolog
         raise InputError(cause, name, line, hint=_ADVICE) from None
 

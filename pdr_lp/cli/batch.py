@@ -21,8 +21,8 @@ from pdr_lp.files import atomically
 from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
-from pdr_lp.frontend.summary import counted
-from pdr_lp.tables.cases import BadRow, CaseReader
+from pdr_lp.frontend.tables import count_line, table_reader
+from pdr_lp.tables.cases import BadRow
 from pdr_lp.tables.csv_files import CsvTable, Record, defused
 from pdr_lp.tables.outcomes import Tally
 from pdr_lp.tables.questions import Options, Questions
@@ -87,7 +87,8 @@ def command(
         text = stack.enter_context(open_text(cases, encoding=loading["encoding"]))
         lines = _line_count(text) if _shows_progress(output) else None
         table, tally = CsvTable(text, cases, questions.vocabulary), Tally("line")
-        reader = _reader(table, questions)
+        reader, notes = table_reader(table, questions)
+        _say(notes)
         in_place = _is_same(output, cases)
         records = _unchanged(table, was_guessed(text, loading["encoding"])) if in_place else table
         rows = ((each, BadRow(each.fault) if each.fault else reader.case(each.cells)) for each in records)
@@ -101,19 +102,9 @@ def command(
             if in_place and (failure := tally.failure()):
                 raise failure
     _say([*table.late_notes(), *tally.notes()])
-    echo(_summary(tally, semantics, table.empty_rows), err=True)
+    echo(count_line(tally, semantics, table.empty_rows), err=True)
     if failure := tally.failure():
         raise failure
-
-
-def _reader(table: CsvTable, questions: Questions) -> CaseReader:
-    try:
-        reader = questions.reader(table.header, table.marks)
-    except InputError as error:
-        raise InputError(error.cause, table.name, table.line, hint=error.hint) from None
-    titles = [f"the header is on line {table.line}; the text above it is left out"] if table.titles else []
-    _say([*titles, *reader.layout.passed_note(), *reader.notes])
-    return reader
 
 
 def _say(notes: Iterable[str]) -> None:
@@ -177,9 +168,3 @@ def _progress_bar(lines: int | None) -> Iterator[Callable[[int], None]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=4) as bar:
         task = bar.add_task("cases", total=lines)
         yield lambda line: bar.update(task, completed=line)
-
-
-def _summary(tally: Tally, semantics: str, empty_rows: int) -> str:
-    parts = ", ".join(f"{count:,} {status}" for status, count in sorted(tally.statuses.items())) or "0 answered"
-    skipped = f"; {empty_rows:,} empty left out" if empty_rows else ""
-    return f"{counted(tally.statuses.total(), 'row')} under {semantics}: {parts}{skipped}"

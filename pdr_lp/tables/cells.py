@@ -20,7 +20,7 @@ UNKNOWN = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "unkno
 LONGEST = 400
 _NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?"
 _SIGNED = re.compile(rf"[-+]?{_NUMBER}")
-_AMOUNT = rf"\+?({_NUMBER})(?: ?/ ?(0*[1-9]\d*))? ?(%?)"
+_AMOUNT = rf"\+?({_NUMBER})(?: ?[/r] ?(0*[1-9]\d*))? ?(%?)"
 _POINT = re.compile(_AMOUNT)
 _ONE_SIDED = re.compile(rf"(>=|≥|<=|≤) ?{_AMOUNT}")
 _INTERVAL = re.compile(rf"(\[?) ?{_AMOUNT} ?(-|\.{{2,3}}|to|;|,) ?{_AMOUNT} ?(\]?)")
@@ -35,8 +35,11 @@ def cell_text(value: object) -> str:
     """A Python value as the cell that says the same."""
     if isinstance(value, float):
         return f"{value:.15g}"
+    if isinstance(value, Fraction):  # as Prolog writes it, since a numeric cell such as 120/80 is no fraction
+        return str(value).replace("/", "r")
     if isinstance(value, tuple | list):
-        return f"[{'; '.join(map(cell_text, value))}]"
+        ends = [cell_text(end) or ("inf" if place else "-inf") for place, end in enumerate(value)]
+        return f"[{'; '.join(ends)}]"
     return "" if value is None else str(value)
 
 

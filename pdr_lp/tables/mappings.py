@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from pdr_lp.errors import InputError
+from pdr_lp.errors import InputError, warn
 from pdr_lp.tables.cases import BadRow, Case, CaseReader
 from pdr_lp.tables.cells import cell_text
 from pdr_lp.tables.outcomes import Outcome, Tally
@@ -71,8 +70,10 @@ def _answered(
 
 def _reader(header: Sequence[str], questions: Questions, said: set[str], is_whole: bool) -> CaseReader:
     reader = questions.reader(header, is_whole=is_whole)
-    _warn(note for note in (*reader.layout.passed_note(only_near=True), *reader.notes) if note not in said)
-    said.update(reader.layout.passed_note(only_near=True), reader.notes)
+    for note in (*reader.layout.passed_note(only_near=True), *reader.notes):
+        if note not in said:
+            said.add(note)
+            warn(note)
     return reader
 
 
@@ -85,10 +86,5 @@ def _tallied(
         for number, (row, outcome) in enumerate(outcomes(cases, questions, running), 1):
             tally.add(outcome, number)
             yield row, outcome
-    _warn([*tally.notes(), *([str(failure)] if (failure := tally.failure()) else [])])
-
-
-def _warn(notes: Iterable[str]) -> None:
-    """What the command says on standard error."""
-    for note in notes:
-        warnings.warn(note, stacklevel=4)
+    for note in filter(None, (*tally.notes(), tally.failure())):
+        warn(str(note))

@@ -230,6 +230,10 @@ class Questions:
 
 
 def _checked_questions(theory: Theory, options: Options) -> list[Question]:
+    if not isinstance(options.claims, Mapping):
+        raise InputError("claims must be a mapping from the name of a column to a belief")
+    if not all(isinstance(name, str) for name in (*options.observed, *options.evidence, *options.ignore)):
+        raise InputError("the columns of observed, evidence and ignore must be named by text")
     texts = [*options.queries, *options.claims, *options.claims.values()]
     if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
         raise InputError("a table needs at least one query or claim, as text")

@@ -44,7 +44,7 @@ class Marks(NamedTuple):
     thousands: str = ","
 
 
-_NUMBER = r"([-+]?(?:\d{1,3}(?:[., ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?)"
+_NUMBER = r"(-?\d+r[1-9]\d*|[-+]?(?:\d{1,3}(?:[., ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?)"
 _VALUE = re.compile(rf"=? ?{_NUMBER}")
 _BETWEEN = re.compile(rf"([\[(]?) ?{_NUMBER} ?(-|\.{{2,3}}|to|;|,) ?(<?) ?{_NUMBER} ?([\])]?)")
 _ONE_SIDED = [
@@ -65,7 +65,9 @@ _PLAIN = str.maketrans(dict.fromkeys("\u2010\u2013\u2014\u2212", "-") | {"\u2019
 
 
 def plain(cell: str) -> str:
-    return " ".join(cell.translate(_PLAIN).split()).strip("'\"")
+    """Spreadsheets mark text with a quote in front. One at the end alone means feet or inches."""
+    text = " ".join(cell.translate(_PLAIN).split())
+    return text[1:].removesuffix(text[0]) if text.startswith(("'", '"')) else text
 
 
 def values(text: str, marks: Marks) -> list[Fraction]:
@@ -125,8 +127,8 @@ def _meanings(number: str, marks: Marks) -> list[Fraction]:
     if found := _AMBIGUOUS.fullmatch(number):
         forms = [number.replace(",", ".")] * (found[1] in marks.decimal)
         forms += [number.replace(found[1], "")] * (found[1] in marks.thousands)
-    elif _DECIMAL.fullmatch(number):
-        forms = [number.replace(",", ".")]
+    elif "r" in number or _DECIMAL.fullmatch(number):
+        forms = [number.replace(",", ".").replace("r", "/")]
     elif found := _GROUPED.fullmatch(number):
         forms = [found[1].replace(found[2], "") + (found[3] or "").replace(",", ".")]
     else:

@@ -199,7 +199,7 @@ def test_rows_without_an_answer_say_why(penguins):
         ({"queries": "fly ->"}, "query"),
         ({"queries": []}, "at least one query"),
         ({"queries": "prob(fly, 1)"}, "prob"),
-        ({"under": "bayes"}, "does not apply"),
+        ({"under": "lax"}, "lex"),
         ({"observed": "test"}, "names nothing"),
         ({"time_limit": -1}, "no time limit"),
         ({"jobs": 0}, "jobs"),

@@ -64,11 +64,11 @@ def one(theory, row, query, **options):
 @pytest.mark.parametrize(
     ("cells", "meaning"),
     [
-        ([31.5, "31,5", "31.50", " +3.15e1 ", "'31.5", "=31.5"], "x = 31.5"),
+        ([31.5, Fraction(63, 2), "31,5", "31.50", " +3.15e1 ", "'31.5", "=31.5"], "x = 31.5"),
         (["1 234,5", "1,234.5", "1.234,5", "1'234.5", "1\u00a0234.5"], "x = 1234.5"),
         (["<4", "< 4", "under 4", "(-inf, 4)"], "x < 4"),
         (["<=4", "\u22644", "4 or less", "(-inf, 4.0]"], "x =< 4"),
-        ([">=400", "\u2265 400", "400+", "400 and over", "[400, inf)"], "x >= 400"),
+        ([">=400", "\u2265 400", "400+", "400 and over", (400, None), "[400, inf)"], "x >= 400"),
         (["40-49", "40 \u2013 49", "40 to 49", "40..49", "[40,49]", (40, 49)], "x >= 40, x =< 49"),
         (["40-<50", "[40, 50)"], "x >= 40, x < 50"),
         (["-5--1,5", "\u22125 to -1.5"], "x >= -5, x =< -1.5"),
@@ -89,6 +89,8 @@ def test_a_number_or_a_range_has_many_spellings(cells, meaning):
         ("age", "64.5", "not a whole number"),
         ("age", "60-50", "lower end above"),
         ("age", "6 months", "not a number"),
+        ("age", "6'", "not a number"),
+        ("income", "120/80", "not a number"),
         ("age", True, "not a number"),
         ("age", "10\u00b2", "not a number"),
         ("age", "5'10\"", "not a number"),
@@ -267,6 +269,7 @@ def test_python_warns_of_what_the_command_says(clinic):
     with pytest.warns(UserWarning) as caught:  # noqa: PT030
         list(clinic.batch([{"id": 1, "agge": 55, "positive": True}] * 3, "ill"))
     misspelt, note = (str(each.message) for each in caught)
+    assert {each.filename for each in caught} == {__file__}
     assert misspelt.endswith("agge (did you mean age?)")
     assert "(3 rows, from row 1)" in note
 
