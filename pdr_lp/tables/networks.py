@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,21 @@ import numpy as np
 from pdr_lp import budget
 from pdr_lp.bayes import Network, posteriors
 from pdr_lp.bayes.cases import MISSING
+from pdr_lp.bayes.formulas import Formula
 from pdr_lp.errors import InputError, LimitExceeded
 from pdr_lp.tables.cases import Case
 from pdr_lp.tables.hull import Fields
 from pdr_lp.tables.vocabulary import request
 from pdr_lp.theory import Theory
 
+_CLEAR_MARGIN = 1e-6
+
 
 class NetworkPass:
-    def __init__(self, theory: Theory, network: Network, question: Any) -> None:
-        self._network = network
-        self._query, self._condition = request("table_wire", theory, question)
+    """For a conditional, or for the claim that it lies within the `claimed` bounds."""
+
+    def __init__(self, network: Network, query: Formula, condition: Formula, *claimed: Fraction) -> None:
+        self._network, self._query, self._condition, self._claimed = network, query, condition, [*map(float, claimed)]
         self._states: dict[int, tuple[int, int]] = {}
         number = 0
         for index, variable in enumerate(network.variables):
@@ -44,7 +49,9 @@ class NetworkPass:
         except (InputError, LimitExceeded):  # the ordinary way finds the rows to blame
             return found
         for position, answer in zip(rows, answers, strict=True):
-            if not isinstance(answer, str):
+            if self._claimed:
+                found[position] = None if isinstance(answer, str) else _verdict(answer[0], *self._claimed)
+            elif not isinstance(answer, str):
                 found[position] = {"lower": answer[0], "upper": answer[1]}
             # Observations count as evidence here, which gives the same numbers but another reason for having none.
             elif not cases[position].observed:
@@ -61,6 +68,17 @@ class NetworkPass:
         return row if is_plain else None
 
 
+def _verdict(posterior: float, lower: float, upper: float) -> Fields | None:
+    """None for a close call, which the ordinary way settles with more care."""
+    least, greatest = posterior - _CLEAR_MARGIN, posterior + _CLEAR_MARGIN
+    if greatest < lower or upper < least:
+        return {"verdict": "no"}
+    return {"verdict": "yes"} if lower <= max(least, 0) and min(greatest, 1) <= upper else None
+
+
 def network_pass(theory: Theory, question: Any) -> NetworkPass | None:
     network = theory._numeric()
-    return None if network is None or network.rules else NetworkPass(theory, network, question)
+    if network is None or network.rules or network.imprecise:
+        return None
+    wire = request("table_wire", theory, question)
+    return NetworkPass(network, *wire) if wire else None

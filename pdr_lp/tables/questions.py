@@ -153,7 +153,7 @@ class Questions:
             return [None] * len(self._questions)
         from pdr_lp.tables.networks import network_pass
 
-        return [None if each.is_claim else network_pass(self._theory, each.handle) for each in self._questions]
+        return [network_pass(self._theory, each.handle) for each in self._questions]
 
     def _outcome(self, cases: Sequence[Case], known: Sequence[Fields | None]) -> Outcome:
         """That of one row, which gives each question a case."""

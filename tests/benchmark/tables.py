@@ -20,7 +20,7 @@ from pathlib import Path
 from tests.benchmark import workloads
 from tests.benchmark.intervals import baseline
 from tests.benchmark.report import Row
-from tests.places import NETWORKS, ROOT
+from tests.places import EXAMPLES, NETWORKS, ROOT
 
 ALARM = NETWORKS / "alarm.bif"
 REFERRAL = ROOT / "tests" / "cases" / "referral.pl"
@@ -143,6 +143,19 @@ def memory(folder: Path) -> tuple[str, bool]:
     return f"{large / small:.2f}x ({small:.0f} MB and {large:.0f} MB)", large / small <= 1.5
 
 
+def loans(folder: Path) -> str:
+    draws, work = random.Random(1), ["Full time", "Self-employed", "Retired", "Not working", ""]
+
+    def draw() -> list[str]:
+        numbers = [str(draws.randint(300, 850)), f"{draws.uniform(0, 70):.2f}"]
+        return [*numbers, draws.choice(work), draws.choice("YNN"), draws.choice("YNNN")]
+
+    header = ["Credit score", "DTI (%)", "Employment", "Guarantor", "In arrears?"]
+    table = write_table(folder / "applicants.csv", header, 100_000, draw)
+    questions = ["--query", "repays", "--claim", "approve", "prob(repays, [0.85, 1])"]
+    return f"{best_times(1, batch(EXAMPLES / 'loans.pl', table, *questions, '-o', folder / 'out.csv'))[0]:.1f} s"
+
+
 def referral(folder: Path) -> tuple[str, bool]:
     few = float(python("-c", PEAK, sys.executable, *batch(*patients(folder, 200))))
     task, start = batch(*patients(folder, 2000)), time.perf_counter()
@@ -184,3 +197,4 @@ def rows(slow: bool) -> Iterator[Row]:
         yield "Table: 10,000 distinct cases on `alarm.bif`", measured, "3x a pyAgrum loop", met
         measured, met = referral(folder)
         yield "Table: 2,000 distinct patients on a network made of rules, one job", measured, "2B, in flat memory", met
+        yield "Table: bounds and a verdict for 100,000 applicants under `loans.pl`", loans(folder), "", None

@@ -265,9 +265,22 @@ def test_a_network_answers_a_table_as_it_answers_each_row(late, observed):
         assert found["note"].partition(":")[0] == (expected.empty or "").replace("_", " "), row
 
 
+@pytest.mark.parametrize(
+    "claim", ["prob(late, [0.1, 0.3])", "prob(late | wet, 0.4)", "prob(late, [0, 0.1])", "\\+ prob(late, [0.2, 1])"]
+)
+def test_a_network_decides_a_table_as_it_decides_each_row(claim):
+    theory = Theory.parse(WEATHER.replace("LATE", "0.1"))
+    rows = [{"sky": sky, "alarm": alarm} for sky in ("", "sun", "rain") for alarm in ("", "yes", "no")]
+    assert [row["is"] for row in theory.batch(rows, claims={"is": claim})] == [
+        theory.verdict(claim, row) for row in rows
+    ]
+
+
 def test_plain_states_of_a_network_are_not_solved_one_by_one(monkeypatch):
     monkeypatch.delattr(Questions, "_reply")
-    [found] = Theory.parse(WEATHER.replace("LATE", "0.1")).batch([{"wet": "yes"}], "sky", rounded=True)
+    theory, claims = Theory.parse(WEATHER.replace("LATE", "0.1")), {"likely": "prob(late, [0.3, 1])"}
+    [found] = theory.batch([{"wet": "yes"}], "sky", claims=claims, rounded=True)
+    assert found["likely"] == "yes"
     assert [found[f"sky = {state}_upper"] for state in ("sun", "rain", "snow")] == ["0", "0.84375", "0.15625"]
 
 

@@ -107,13 +107,20 @@ table_formula(Theory, Text, prolog(Formula)) :-
 %!  table_known(+Theory, +Question, -Reply) is det.
 %!  table_wire(+Theory, +Question, -Wire) is det.
 %
-%   The first refuses a question about what a network lacks. Wire is a conditional as `pdr_lp.bayes` takes it.
+%   The first refuses a question about what a network lacks. Wire is a conditional as `pdr_lp.bayes` takes it,
+%   followed by its bounds if Question claims just those, and `[]` for any other claim.
 
 table_known(Theory, Question, []) :-
     placed(at(query, 1), must_be_known(Theory, [Question], true)).
 
 table_wire(Theory, Question, Wire) :-
-    wire_formula(Theory, Question, Wire).
+    (   Question = claim(prob(Psi, Phi, Lower, Upper))
+    ->  wire_formula(Theory, conditional(Psi, Phi), [Query, Condition]),
+        Wire = [Query, Condition, Lower, Upper]
+    ;   Question = claim(_)
+    ->  Wire = []
+    ;   wire_formula(Theory, Question, Wire)
+    ).
 
 %!  table_answer(+Theory, +Question, +Certain, +Uncertain, +Observed, +Under, -Reply) is det.
 %
