@@ -20,6 +20,7 @@ from .tokens import CONNECTIVES, FACT_NAMES, tokens, words
 
 _MOST = 200
 _GOALS = ("tight(", "entails(", "verdict(", "why(", "z_partition(", "consistent")
+_FACT_WORDS = {"default": ("priority(",), "variable": ("integer", "real", "range(", "unit(")}
 
 
 class Completions(Completer):
@@ -61,17 +62,18 @@ class Completions(Completer):
         elif found and found[-1].text == "under":
             yield from _among(self._semantics(), word)
         else:
-            # A proposition such as `size = large` or `flies(tweety)` is longer than the last word.
-            longer = re.search(r"\w+(\s*=\s*|\()'?\w*$", text)
+            # A proposition such as `size = large`, `age >= 50` or `flies(tweety)` is longer than the last word.
+            longer = re.search(r"\w+(\s*(=|>=?)\s*|\()'?\w*$", text)
             typed = longer[0] if longer and next(self._propositions(longer[0]), None) else word
             yield from (Completion(name, -len(typed)) for name in self._propositions(typed))
             openers = FACT_NAMES if starts_statement and not before.strip() else ()
             forms = [name if name in ("true", "false") else f"{name}(" for name in (*openers, *CONNECTIVES)]
             if word and typed == word:
-                yield from _among([*forms, *(_GOALS if text.startswith("?-") else ())], word)
+                more = _GOALS if text.startswith("?-") else _FACT_WORDS.get(text.partition("(")[0], ())
+                yield from _among([*forms, *more], word)
 
     def _propositions(self, typed: str) -> Iterator[str]:
-        names, start = self._session.state.vocabulary, re.sub(r"\s*=\s*", " = ", typed)
+        names, start = self._session.state.vocabulary, re.sub(r"\s*(>?=)\s*", r" \1 ", re.sub(r"\s*>", " >", typed))
         first = bisect_left(names, start)
         return takewhile(lambda name: name.startswith(start), islice(names, first, first + _MOST))
 

@@ -56,7 +56,8 @@ class State:
     @cached_property
     def vocabulary(self) -> list[str]:
         cases = [f"case({name})" for name in request("case_names", self.theory)]
-        return sorted([*self.theory.propositions, *cases])
+        numeric = request("numeric_names", self.theory, module="values")
+        return sorted([*self.theory.propositions, *cases, *numeric])
 
 
 @dataclass

@@ -12,7 +12,7 @@ from tests.benchmark import workloads
 from tests.places import EXAMPLES
 from tests.reference import SEMANTICS, Reference
 from tests.reference.cases import load
-from tests.reference.generate import problem
+from tests.reference.generate import measures, problem
 from tests.reference.reasons import Audit
 from tests.reference.seeds import SEEDS, examples
 
@@ -31,6 +31,11 @@ def audit(text, reference, questions):
 @given(SEEDS)
 def test_the_reasons_for_generated_questions_hold(seed):
     audit(*problem(seed))
+
+
+@pytest.mark.parametrize("seed", range(28, 36))
+def test_the_reasons_for_questions_about_numbers_hold(seed):
+    audit(*problem(seed, family=measures, questions=1))
 
 
 @pytest.mark.parametrize("case", load("paper"), ids=lambda case: case["name"])

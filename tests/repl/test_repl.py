@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -203,6 +204,21 @@ def test_a_sweep_finds_the_exact_point_where_a_default_is_overridden(run):
     assert output.count("▲") == 1
 
 
+def test_a_sweep_over_a_number_shows_each_stretch_with_its_own_answer(run):
+    run("variable(age, integer).\ndefault(ill, 0.1).\ndefault(ill | (age > 49, smoker), 0.3).")
+    run("default(old | age >= 60).\ndefault(ill | (age = 70, smoker), 0.5).\nvariable(bmi, real).")
+    for typed in (":sweep ill over age given smoker", ":sweep ill given smoker, age = X under lex"):
+        lines = [re.split(" {2,}", line.strip()) for line in run(typed).splitlines() if "█" in line]
+        assert [(line[0], line[-1]) for line in lines] == [
+            ("age < 50", "[0.1, 0.1]"),
+            ("age >= 50, age < 70", "[0.3, 0.3]"),
+            ("age = 70", "[0.5, 0.5]"),
+            ("age >= 71", "[0.3, 0.3]"),
+        ]
+    assert "no fact compares bmi" in run(":sweep ill over bmi", 1)
+    assert "only for a probability" in run(":sweep ill over age > X", 1)
+
+
 def test_a_sweep_tells_apart_changes_within_one_step_of_its_plot(run):
     output = run("default(a, [0.301, 0.302]).\n:sweep a given a")
     assert "at P = 0.301: [0.301, 0.301]\n  kept again" in output
@@ -237,11 +253,15 @@ def test_every_command_has_help_that_shows_its_examples(run, command):
         ("fly given size=l", ["size = large"]),
         ("fly given case(t", ["case(tweety)"]),
         ("def", ["default("]),
+        ("fly given ag", ["age", "age >= 3"]),
+        ("fly given age>", ["age >= 3"]),
+        ("variable(x, int", ["integer"]),
     ],
 )
 def test_completion_offers_what_fits_the_place(run, typed, offers):
     Path("theories").mkdir()
     run(PENGUINS + "variable(size, [small, large]).\ncase(tweety, penguin).")
+    run("variable(age, integer).\nstrict(adult | age > 2).")
     assert [each.text for each in Completions(run.session).get_completions(Document(typed), CompleteEvent())] == offers
 
 

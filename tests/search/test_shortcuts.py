@@ -14,6 +14,7 @@ from tests.reference.seeds import SEEDS, examples
 
 NO_HIERARCHY = ("pdr_hierarchy:hierarchy_levels(_, _, _Classes, _Levels, _Others)", "_Levels = [], _Others = _Classes")
 NO_TOTAL_ORDERS = ("pdr_total_orders:by_total_orders(_, _, _, _, _Verdict)", "_Verdict = unknown")
+NO_DEFEAT = ("pdr_defeat:undefeated(_, _, _)", "fail")
 EVERY_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 2")
 NO_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 1000")
 ALL_DEEP = ("pdr_common_slices:first_depth(_Depth)", "_Depth = 1")
@@ -98,6 +99,47 @@ def chains(rng):
     return "\n".join(rng.sample(facts, len(facts))), questions
 
 
+def thresholds(rng):
+    """Stretches of a numeric variable that are mostly nested or apart, with base rates, tiers and other conditions."""
+    traits = [f"t{number}" for number in range(rng.randint(1, 2))]
+
+    def bounds():
+        return rng.choice(HIGH + LOW + MIDDLE)
+
+    def stretches(low, high):
+        ends = [f"x >= {low}"] * (low > 0) + [f"x < {high}"] * (high < 12)
+        if ends and rng.random() < 0.7:
+            yield f"({', '.join(ends)})"
+        if high - low > 2 and rng.random() < 0.9:
+            middle = rng.randrange(low + 1, high)
+            yield from stretches(low, middle)
+            yield from stretches(middle, high)
+
+    facts = [f"variable(x, {rng.choice(['integer', 'real'])})."]
+    facts += [f"default({trait}, {bounds()})." for trait in traits if rng.random() < 0.4]
+    for context in rng.choice([["true"], ["true"], ["c"], ["c", "not(c)"], ["(c, d)", "(c, not(d))"]]):
+        for condition in stretches(0, 12):
+            tier = ", [priority(1)]" if rng.random() < 0.1 else ""
+            facts.append(f"default({rng.choice(traits)} | ({context}, {condition}), {bounds()}{tier}).")
+    cut = rng.randint(1, 11)
+    oddities = [
+        f"strict(t0 | x >= {cut}, [0.05, 0.95]).",
+        f"strict(x < {cut}).",
+        f"default(t0 | x > {cut}, {bounds()}).",
+        f"default(t0 | (x >= {cut}, c), {bounds()}).",
+        f"default(t0 | c, {bounds()}).",
+        f"default(t0 | not(c), {bounds()}).",
+        f"default(c | t0, {bounds()}).",
+        f"default(c | x >= {cut}, {bounds()}).",
+        f"default(x >= {cut}, 0.5).",
+        f"default(x >= 1 | x >= {cut}).",
+        f"default(c, {bounds()}).",
+        f"strict(t0 | c, {bounds()}).",
+    ]
+    facts += rng.sample(oddities, rng.randint(0, 2))
+    return "\n".join(rng.sample(facts, len(facts))), [("t0", f"c, x = {rng.randrange(12)}")]
+
+
 def outcome(text, questions, *settings):
     with ExitStack() as stack:
         for setting in settings:
@@ -115,7 +157,14 @@ def outcome(text, questions, *settings):
 @given(SEEDS)
 def test_a_hierarchy_has_the_ranks_and_answers_of_the_general_search(seed):
     text, questions = classes(random.Random(seed))
-    assert outcome(text, questions) == outcome(text, questions, NO_HIERARCHY, NO_TOTAL_ORDERS), text
+    assert outcome(text, questions) == outcome(text, questions, NO_HIERARCHY, NO_TOTAL_ORDERS, NO_DEFEAT), text
+
+
+@examples(30)
+@given(SEEDS)
+def test_thresholds_have_the_ranks_and_answers_of_the_general_search(seed):
+    text, questions = thresholds(random.Random(seed))
+    assert outcome(text, questions) == outcome(text, questions, NO_HIERARCHY, NO_DEFEAT), text
 
 
 @examples(30)
@@ -140,6 +189,7 @@ def test_chains_have_the_ranks_and_answers_of_whole_slices(seed):
         (EVERY_VARIABLE, rivals),
         (NO_TOTAL_ORDERS, overcommitted),
         (NO_TOTAL_ORDERS, hierarchy),
+        (NO_DEFEAT, hierarchy),
         (ALL_DEEP, None),
     ],
     ids=lambda each: each[0].split(":")[0] if isinstance(each, tuple) else getattr(each, "__name__", "any"),

@@ -9,7 +9,7 @@ from tests.reference import DEFAULT_SEMANTICS, Reference
 from tests.reference.cases import load, recorded
 from tests.reference.compare import numbers
 
-CASES = [*load("paper"), *load("edges"), *load("random"), *load("priorities")]
+CASES = [*load("paper"), *load("edges"), *load("random"), *load("numbers")[::2], *load("priorities")]
 
 
 def each(cases):

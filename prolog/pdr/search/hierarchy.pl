@@ -1,5 +1,6 @@
 :- module(pdr_hierarchy,
-          [ hierarchy_levels/5          % +Theory, :Keep, +Classes, -Levels, -Others
+          [ hierarchy_levels/5,         % +Theory, :Keep, +Classes, -Levels, -Others
+            class/2                     % +Sources, -Class
           ]).
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
@@ -7,8 +8,10 @@
 :- use_module(library(pairs)).
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
+:- use_module('../language/declarations').
 :- use_module('../theory/theory').
 :- use_module(propagation).
+:- autoload(stretches, [stretch_levels/5]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The ranks in a class hierarchy, in one pass
@@ -37,16 +40,21 @@ hierarchy_levels(Theory, Keep, Classes, Levels, Others) :-
     compound_name_arity(Known, known, AtomCount),
     compound_name_arity(Disjoint, disjoint, AtomCount),
     forall(disjoint_class(Theory, Atom), nb_setarg(Atom, Disjoint, true)),
-    foldl(class_level(context(Theory, Keep, Known, Disjoint)), Classes, Unsorted-Others, []-[]),
+    theory_declarations(Theory, Declarations),
+    (   declared_numeric(Declarations, _, _, _)
+    ->  stretch_levels(Theory, Keep, Classes, Stretches, Rest)
+    ;   Stretches-Rest = []-Classes
+    ),
+    foldl(class_level(context(Theory, Keep, Known, Disjoint)), Rest, Unsorted-Others, Stretches-[]),
     keysort(Unsorted, Sorted),
     group_pairs_by_key(Sorted, Groups),
-    pairs_values(Groups, Lists),
-    maplist(append, Lists, Found),
-    % Only level 0 can lack a plain class, since base rates can hold every class back.
-    (   Groups = [1-_|_]
-    ->  Levels = [[]|Found]
-    ;   Levels = Found
-    ).
+    from_level(Groups, 0, Levels).
+
+from_level([], _, []).
+from_level([Level-Lists|Groups], Next, [Ids|Levels]) :-
+    ( Level =:= Next -> append(Lists, Ids), Rest = Groups ; Ids = [], Rest = [Level-Lists|Groups] ),
+    After is Next + 1,
+    from_level(Rest, After, Levels).
 
 %   Only a class that another rules out needs its own certainty among its intervals.
 
@@ -157,6 +165,8 @@ inherited(Context, Rate, Source) :-
     ;   Source = other
     ).
 
+%!  class(+Sources, -Class) is semidet.
+%
 %   Fails if no level would do.
 
 class(Sources, class(Level, Strict, Unranked)) :-

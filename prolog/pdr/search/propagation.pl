@@ -6,6 +6,7 @@
             activated/5,                % +Assignment, +Evidence, +Probe, -Active, -Forced
             activated/6,                % +Assignment, +Evidence, +Probe, +Included, -Active, -Forced
             activated_within/6,         % +Assignment, +Evidence, :Test, +Depth, -Active, -Beyond
+            implied_values/3,           % +Theory, +Evidence, -Values
             kept_item/2,                % :Keep, +Item
             activated_further/4,        % +Assignment, +Evidence, -Active, -Touched
             current_items/3             % +Assignment, +Items0, -Items
@@ -144,6 +145,17 @@ activated_within(Assignment, Evidence, Test, Depth, Active, Beyond) :-
 kept_item(Keep, item(Id, Kind, _)) :-
     ( Kind == default -> call(Keep, Id) ; true ).
 
+%!  implied_values(+Theory, +Evidence, -Values) is det.
+%
+%   Values are those that unit propagation finds from Evidence and the strict facts.
+
+implied_values(Theory, Evidence, Values) :-
+    new_assignment(Theory, 0, Assignment),
+    Assignment = assignment(_, Values, _, Items, _, _),
+    compound_name_arity(Items, _, Last),
+    placed(Assignment, item(Last, evidence, Evidence), Last),
+    propagate([Last], Assignment, _, _, []).
+
 %!  activated_further(+Assignment, +Evidence, -Active, -Touched) is det.
 %
 %   Goes on from a run of activated/5 on one certain atom. Active holds the items
@@ -244,7 +256,8 @@ propagate_round([Id|Ids], Assignment, Reached0, Reached, Used0, Used, Queue) :-
                 integer(Literal)
             ->  Used0 = [Id|Used1],
                 Queue = [Id|Queue0],
-                convlist(forced(Assignment), Conjuncts, Literals),
+                there_and_back(Conjuncts, Walk),
+                convlist(forced(Assignment), Walk, Literals),
                 foldl(after_forcing(Assignment), Literals, Queue0, Queue1)
             ;   Used0 = Used1, Queue = Queue1,
                 formula_atoms(Constraint, Atoms),
@@ -255,13 +268,21 @@ propagate_round([Id|Ids], Assignment, Reached0, Reached, Used0, Used, Queue) :-
     ),
     propagate_round(Ids, Assignment, Reached1, Reached, Used1, Used, Queue1).
 
+% Units come last. What one step of a ladder forces makes the next a unit, so a walk each way saves many rounds.
+there_and_back(Conjuncts, Walk) :-
+    (   Conjuncts = [_, _, _|_]
+    ->  reverse(Conjuncts, Back),
+        append(Back, Conjuncts, Walk)
+    ;   Walk = Conjuncts
+    ).
+
 binding(evidence, _).
 binding(strict, certain(_)).
 
-forced(Assignment, certain(Literal), Literal) :-
-    integer(Literal),
+forced(Assignment, certain(Formula), Literal) :-
     Assignment = assignment(scope(_, Index, _, _), Values, _, _, Forced, Chosen),
-    simplified(Literal, Values, Literal),
+    simplified(Formula, Values, Literal),
+    integer(Literal),
     Atom is abs(Literal),
     (   Literal < 0
     ->  setarg(Atom, Values, false)

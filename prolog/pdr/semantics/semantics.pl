@@ -8,6 +8,7 @@
 :- use_module(library(lists)).
 :- use_module('../language/mistakes').
 :- use_module('../theory/theory').
+:- use_module(defeat).
 
 /** <module> The table of semantics
 
@@ -17,6 +18,7 @@ The command line reads the names from here.
 
   | `choosing`     | Its file, beside this one, exports choice/4: see pdr_choice |
   | `ranked`       | It needs a z-partition, and defaults give way to the evidence |
+  | `within_ce`    | Its minimal models are all conditionally minimal: see pdr_defeat |
   | `sliced`       | It is slow unless the theory is split into parts |
   | `conditioning` | It conditions on the evidence: see pdr_zero |
 */
@@ -24,9 +26,9 @@ The command line reads the names from here.
 semantics(zero,  [defaults, network], [choosing, conditioning]).
 semantics(one,   [defaults],          [choosing]).
 semantics(z,     [defaults],          [choosing, ranked]).
-semantics(lex,   [defaults],          [choosing, ranked]).
-semantics(w,     [defaults],          [choosing, ranked, sliced]).
-semantics(ce,    [defaults],          [choosing, ranked, sliced]).
+semantics(lex,   [defaults],          [choosing, ranked, within_ce]).
+semantics(w,     [defaults],          [choosing, ranked, within_ce, sliced]).
+semantics(ce,    [defaults],          [choosing, ranked, within_ce, sliced]).
 semantics(bayes, [network, rules, by_name(defaults)], []).
 
 %!  semantics_names(-Names) is det.
@@ -78,7 +80,11 @@ semantics_trait(Semantics, Trait) :-
 %!  semantics_choice(+Semantics, +Theory, +Slice, +Solver, -Choice) is det.
 
 semantics_choice(Semantics, Theory, Slice, Solver, Choice) :-
-    atom_concat(pdr_, Semantics, Module),
-    Module:choice(Theory, Slice, Solver, Choice).
+    (   semantics_trait(Semantics, within_ce),
+        undefeated(Theory, Slice, Kept)
+    ->  Choice = exactly(Kept)
+    ;   atom_concat(pdr_, Semantics, Module),
+        Module:choice(Theory, Slice, Solver, Choice)
+    ).
 
 :- forall(semantics_trait(Name, choosing), use_module(Name, [])).
