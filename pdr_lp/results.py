@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal
@@ -123,11 +123,12 @@ class Answer:
 
 @dataclass(frozen=True)
 class Explanation:
-    """An answer with its reasons: as `lines` of text, and as the `details` that docs/explanations.md lists."""
+    """An answer with its reasons: in a few `lines`, in `all_lines`, and as the `details` of docs/explanations.md."""
 
     answer: Answer
     lines: list[str]
     details: dict[str, Any]
+    all_lines: list[str] = field(default_factory=list, repr=False)
 
     def __str__(self) -> str:
         return "\n".join([str(self.answer), *self.lines])

@@ -109,12 +109,19 @@ class Theory:
         return self._answer("ask", query, given, under, time_limit)
 
     def why(
-        self, query: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
+        self,
+        query: str,
+        given: Given = "true",
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        brief: bool = False,
     ) -> Explanation:
-        """What `ask` answers, with the reasons."""
-        reply = self._question("why", [_text(query, "query"), _evidence(given)], time_limit, under)
-        fields, details, lines = reply.value
-        return Explanation(reply.answer(fields), lines, _with_fractions(details))
+        """What `ask` answers, with the reasons. If `brief`, only what `Explanation.lines` says is worked out."""
+        inputs = [_text(query, "query"), _evidence(given)]
+        reply = self._question("why", inputs, time_limit, under, brief=str(brief).lower())
+        fields, details, lines, all_lines = reply.value
+        return Explanation(reply.answer(fields), lines, _with_fractions(details), all_lines)
 
     def marginals(
         self, given: Given = "true", under: str | None = None, time_limit: float | None = None

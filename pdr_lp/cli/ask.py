@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import click
 
@@ -25,7 +26,8 @@ from pdr_lp.frontend.summary import marginal_lines
 @options.under("all")
 @click.option("--queries", type=options.FILE, metavar="FILE", help="Decide the conditionals of a .clq or .cl file.")
 @click.option("--marginals", is_flag=True, help="Answer for every proposition at once.")
-@click.option("--why", is_flag=True, help="Give the reasons as well.")
+@click.option("--why", is_flag=True, help="Give the main reasons as well.")
+@click.option("--all", "everything", is_flag=True, help="Give all the reasons.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @options.time_limit
 @options.loading
@@ -37,6 +39,7 @@ def command(
     queries: str | None,
     marginals: bool,
     why: bool,
+    everything: bool,
     as_json: bool,
     time_limit: float | None,
     loading: LoadOptions,
@@ -48,6 +51,7 @@ def command(
     """
     if queries is not None and (query is not None or given is not None):
         raise click.UsageError("--queries goes with neither QUERY nor --given")
+    why = why or everything
     if marginals and (query is not None or queries is not None or why):
         raise click.UsageError("--marginals goes with none of QUERY, --queries and --why")
     with budget.limit(time_limit) as restart:
@@ -57,7 +61,7 @@ def command(
             answers = _print_marginals(theory, file, given or "true", under, as_json)
         else:
             classical = _conditionals(file, query, given, queries, loading["encoding"])
-            answers = _print_answers(theory, file, query, given, under, classical, why, as_json)
+            answers = _print_answers(theory, file, query, given, under, classical, why, everything, as_json)
         for _ in answers:
             restart()
 
@@ -70,15 +74,18 @@ def _print_answers(
     under: str | None,
     classical: list[Query],
     why: bool,
+    everything: bool,
     as_json: bool,
 ) -> Iterator[None]:
     """Yields after each answer, as does `_print_marginals`."""
     said: set[str] = set()
     for each in classical or _asked(theory, file, query, given):
         for semantics in _semantics(theory, each, under):
-            ask = theory.why if why else theory.ask
+            ask = partial(theory.why, brief=not (everything or as_json)) if why else theory.ask
             with status_line(), _placed(each):
                 result = ask(each.query, each.given, semantics)
+            if isinstance(result, Explanation) and everything:
+                result = replace(result, lines=result.all_lines)
             if classical:
                 result = _vacuously(result)
             echo(json.dumps(result.as_dict()) if as_json else f"{result}\n" if why else str(result))

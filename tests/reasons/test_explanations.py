@@ -5,10 +5,10 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 
 from pdr_lp import Theory
-from tests.benchmark import workloads
+from tests.benchmark import clinical, workloads
 from tests.places import EXAMPLES
 from tests.reference import SEMANTICS, Reference
 from tests.reference.cases import load
@@ -92,7 +92,7 @@ def test_a_vacuous_answer_says_why_it_is(example, query, evidence, under, reason
 def test_a_bound_of_open_evidence_is_only_approached():
     explanation = Theory.parse("").why("a", r"\+ prob(a, [0, 0.5])")
     assert [bound["attained"] for bound in explanation.details["bounds"]] == [False, True]
-    assert "approached but never attained" in str(explanation)
+    assert "approached but never attained" in "".join(explanation.all_lines)
 
 
 @pytest.mark.parametrize("family", ["taxonomy", "diagnosis"])
@@ -100,5 +100,38 @@ def test_explanations_stay_short_on_ten_thousand_facts(family):
     theory = Theory.parse(workloads.as_prolog(workloads.FAMILIES[family](10_000, random.Random(5))))
     for query in theory.queries[:8]:
         explanation = theory.why(query.query, query.given)
-        assert len(explanation.lines) < 80
+        assert len(explanation.lines) < 15
         assert len(json.dumps(explanation.as_dict())) < 30_000
+
+
+@pytest.mark.parametrize(
+    ("query", "given"), [("ill", "smoker, obese, elderly, bleeding, active"), ("ill | stool_test", "elderly")]
+)
+def test_the_short_text_of_a_large_model_leads_with_the_facts_that_set_the_bounds(query, given):
+    explanation = Theory.parse(clinical.TEXT).why(query, given, brief=True)
+    assert len(str(explanation).splitlines()) <= 15
+    assert "forced by" in explanation.lines[0]
+    assert explanation.details["bounds"][0]["forced_by"][0]["text"] in explanation.lines[1]
+
+
+def test_the_rest_comes_on_request():
+    theory = Theory.parse("default(a, 0.5).\n" + "".join(f"default(a | c{n}, {n}/100).\n" for n in range(1, 21)))
+    given = ", ".join(f"c{n}" for n in range(1, 21))
+    explanation = theory.why("a", given)
+    assert len(explanation.lines) <= 14
+    assert all(any(fact.text in line for line in explanation.all_lines) for fact in theory.facts)
+
+
+@examples(15)
+@given(SEEDS)
+def test_a_brief_explanation_agrees_with_the_whole_one(seed):
+    text, reference, questions = problem(seed, tiers=True)
+    assume(reference.z_partition is not None)
+    audit(text, reference, questions[:1])
+    theory = Theory.parse(text)
+    for evidence, query, _ in questions:
+        brief, whole = (theory.why(query, evidence, brief=brief) for brief in (True, False))
+        assert (brief.answer, brief.details["vacuous"]) == (whole.answer, whole.details["vacuous"])
+        for fate in ("overridden", "disputed"):
+            told, all_told = ({loss["fact"]["id"] for loss in each.details[fate]} for each in (brief, whole))
+            assert told == all_told & set(brief.details["bearing"])

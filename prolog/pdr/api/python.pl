@@ -16,7 +16,7 @@
 :- use_module('../semantics/semantics').
 :- use_module(messages).
 :- use_module(questions).
-:- autoload('../reasons/why_text', [explanation_lines/2]).
+:- autoload('../reasons/why_text', [all_explanation_lines/2, explanation_lines/2]).
 
 /** <module> Calls from Python
 
@@ -103,10 +103,11 @@ converted(interval(Lower, Upper), _, Fields) :-
 converted(enclosure(Lower, Upper, _, _), _, py{lower: Lower, upper: Upper}).
 converted(empty(Reason), _, py{empty: Reason}).
 converted(verdict(Verdict), _, py{verdict: Verdict}).
-converted(explained(Answer, Explanation), Theory, [Fields, Details, Lines]) :-
+converted(explained(Answer, Explanation), Theory, [Fields, Details, Lines, AllLines]) :-
     with_long_fractions(Explanation, Details),
     python_value(Theory, Answer, Fields),
-    explanation_lines(Explanation, Lines).
+    explanation_lines(Explanation, Lines),
+    all_explanation_lines(Explanation, AllLines).
 converted(each_proposition(Answers), Theory, Replies) :-
     python_value(Theory, Answers, Replies).
 converted(fact(Id), Theory, Record) :-

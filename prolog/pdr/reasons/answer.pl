@@ -9,7 +9,7 @@
 :- autoload('../network/bayes', [posterior/5]).
 :- autoload('../network/strict_rows', [strict_rows/3]).
 :- autoload(influence, [network_explanation/4]).
-:- autoload(why, [explanation/4]).
+:- autoload(why, [explanation/5]).
 
 /** <module> An answer, with its notes and reasons */
 
@@ -21,6 +21,7 @@
 %     - want: `answer`; `why`, for an explanation as well; or for a claim
 %       `entailment`, which does not tell `no` from `unknown`.
 %     - notes: `all`, or `unknown` for only those on unknown propositions.
+%     - brief: optionally `true`, for an explanation with only what its short text needs.
 %
 %   Answer is `answer(Result, Notes, Explanation)`. Result is `interval(L, U)`,
 %   `empty(Reason)`, `verdict(Verdict)` or, for bounds that may not be tight,
@@ -66,7 +67,8 @@ answered(Posed, Models, Options, answer(Result, Notes, Explanation)) :-
     result(Finding, Result),
     notes(Scope, Posed, Models, Finding, Notes),
     (   Want == why
-    ->  explanation(Posed, Models, Finding, Explanation)
+    ->  ( get_dict(brief, Options, true) -> Extent = brief ; Extent = all ),
+        explanation(Posed, Models, Finding, Extent, Explanation)
     ;   Explanation = none
     ).
 

@@ -30,7 +30,7 @@ kind are asked, and their notes are kept.
 most_asked(own_query, 30).
 most_asked(observation, 3).
 most_asked(impossible_condition, 10).
-most_asked(settled_conflict, 3).
+most_asked(settled_conflict, 1).
 most_sliced(300).
 
 %!  topics(+Theory, -Topics:pairs) is det.
@@ -58,14 +58,16 @@ about(Theory, Id, Proposition-rule(Id, Lower, Upper)) :-
 probed(Theory, _, own_query, Note) :-
     theory_queries(Theory, Queries),
     most_asked(own_query, Most),
-    limit(Most, member(fact(query(Question, Given, Under), Place), Queries)),
-    placed(Place, noted(Theory, Question, Given, Under, all, Note)).
+    distinct(Advice,
+             (   limit(Most, member(fact(query(Question, Given, Under), Place), Queries)),
+                 placed(Place, noted(Theory, Question, Given, Under, all, Advice, Note))
+             )).
 probed(Theory, Topics, Kind, Note) :-
     Kind \== own_query,
     most_asked(Kind, Most),
     limit(Most, distinct(Key, ( telling(Kind, Theory, Topics, Query, Given), alike(Kind, Query, Given, Key) ))),
     ( Kind == settled_conflict -> Under = lex ; Under = ce ),
-    noted(Theory, conditional(Query, true), Given, Under, only(Kind), Note).
+    noted(Theory, conditional(Query, true), Given, Under, only(Kind), _, Note).
 probed(Theory, Topics, clipped, Note) :-
     most_sliced(Most),
     limit(Most, ( member(Proposition-Rules, Topics), overlapping(Rules, Rule) )),
@@ -187,7 +189,7 @@ outvoted(Rules, [One, Two, Three]) :-
 meets(rule(_, L1, U1), rule(_, L2, U2)) :-
     max(L1, L2) =< min(U1, U2).
 
-noted(Theory, Question, Given, Under, Scope, note(Kind, Text)) :-
+noted(Theory, Question, Given, Under, Scope, Advice, note(Kind, Text)) :-
     chosen_semantics(Theory, Under, Semantics),
     answer(Theory, Question, Given, _{under: Semantics, want: answer, notes: Scope}, answer(_, Notes, _)),
     member(note(Kind, Advice), Notes),

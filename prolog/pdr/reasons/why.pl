@@ -1,10 +1,11 @@
 :- module(pdr_why,
-          [ explanation/4               % +Posed, +Models, +Finding, -Explanation
+          [ explanation/5               % +Posed, +Models, +Finding, +Extent, -Explanation
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
 :- use_module('../semantics/entailment').
@@ -18,10 +19,12 @@
 :- use_module('../search/parts').
 :- use_module('../search/solver').
 :- use_module('../semantics/semantics').
-:- use_module('../semantics/z', [least_satisfiable_rank/4]).
-:- use_module('../semantics/z_partition').
 :- use_module(citation).
 :- use_module('../language/conjuncts').
+:- use_module(fates).
+:- use_module(forcing).
+:- use_module(pitfalls, [dependence/2]).
+:- use_module(rivals, [applying/3]).
 :- use_module(witness).
 
 /** <module> The reasons for an answer
@@ -33,16 +36,21 @@ distribution from an exact solution.
 */
 
 most_subsets(8).
+most_losses(8).
 
-%!  explanation(+Posed, +Models, +Finding, -Explanation:dict) is det.
+%!  explanation(+Posed, +Models, +Finding, +Extent, -Explanation:dict) is det.
+%
+%   Extent is `all`, or `brief` for only what the short text needs: no witness of a bound, the fates of
+%   only the defaults that are `bearing`, and the conflicts of only the first few.
 
-explanation(Posed, Models, Finding, Explanation) :-
-    Blank = why{kept: [], overridden: [], disputed: [], replaced: [], bounds: [], ranges: [], more_ranges: @(false),
-                vacuous: @(none), contradiction: @(none), support: @(none), counter_model: @(none)},
-    reasons(Models, Posed, Finding, Reasons),
-    put_dict(Reasons, Blank, Explanation).
+explanation(Posed, Models, Finding, Extent, Explanation) :-
+    Blank = why{kept: [], overridden: [], disputed: [], replaced: [], bearing: [], bounds: [], ranges: [],
+                more_ranges: @(false), vacuous: @(none), contradiction: @(none), support: @(none), counter_model: @(none)},
+    reasons(Models, Posed, Finding, Extent, Reasons),
+    put_dict(Reasons, Blank, Filled),
+    ( Extent == brief -> put_dict(brief, Filled, @(true), Explanation) ; Explanation = Filled ).
 
-reasons(impossible(slice(_, _, _, forced(_, Used)), Parts), Posed, _, _{contradiction: Contradiction}) :-
+reasons(impossible(slice(_, _, _, forced(_, Used)), Parts), Posed, _, _, _{contradiction: Contradiction}) :-
     _{theory: Theory, under: Under, evidence: Evidence} :< Posed,
     maplist(part_facts, Parts, Lists),
     append([Used|Lists], All),
@@ -52,28 +60,59 @@ reasons(impossible(slice(_, _, _, forced(_, Used)), Parts), Posed, _, _{contradi
     ),
     blamed(Theory, Candidates, Evidence, Ids),
     contradiction(Posed, Ids, true, Contradiction).
-reasons(Models, Posed, Finding, Reasons) :-
-    Models = models(_, _, _, _),
-    findings(Finding, Posed, Models, Subsets, Found),
-    fates(Posed, Models, Subsets, Fates),
+reasons(Models, Posed, Finding, Extent, Reasons) :-
+    Models = models(Theory, Slice, _, _),
+    ( applying(Theory, Slice, Rules) -> true ; Rules = [] ),
+    findings(Finding, Posed, Models, Rules-Extent, Subsets, Cited, Found),
+    bearing(Models, Cited, Bearing),
+    told_fates(Posed, Models, Rules-Extent, Bearing, Subsets, Fates),
     put_dict(Found, Fates, Reasons).
 
-findings(empty(_), Posed, Models, [Subset], _{contradiction: Contradiction}) :-
+told_fates(Posed, Models, Rules-Extent, Bearing, Subsets0,
+           _{bearing: Bearing, kept: Kept, overridden: Overridden, disputed: Disputed, replaced: Replaced}) :-
+    Models = models(Theory, _, Solver, _),
+    ( Extent == all -> solver_defaults(Solver, Defaults) ; sort(Bearing, Defaults) ),
+    fates(Models, Defaults, Subsets0, Subsets, fates(Always, Never, Open)),
+    records(Models, Always, Kept),
+    maplist(losses(Posed, Models, Rules-Extent, Bearing, Subsets), [Never, Open], [Overridden, Disputed]),
+    findall(Id-Higher, ( restated_by(Theory, Id, Higher), ord_memberchk(Higher, Defaults) ), Restated),
+    msort(Restated, Sorted),
+    findall(_{fact: Fact, by: By}, ( member(Id-Higher, Sorted), records(Models, [Id, Higher], [Fact, By]) ), Replaced).
+
+losses(Posed, Models, Rules-all, _, Subsets, Ids, Losses) :-
+    maplist(loss(Posed, Models, Rules, Subsets), Ids, Losses).
+losses(Posed, Models, Rules-brief, Bearing, Subsets, Ids, Losses) :-
+    include(among(Ids), Bearing, Ordered),
+    most_losses(Most),
+    findall(Id, limit(Most, member(Id, Ordered)), First),
+    append(First, Rest, Ordered),
+    maplist(loss(Posed, Models, Rules, Subsets), First, Explained),
+    records(Models, Rest, Records),
+    findall(_{fact: Record}, member(Record, Records), Named),
+    append(Explained, Named, Losses).
+
+%   Subsets are chosen subsets that the finding rests on, and Cited the facts that it names.
+
+findings(empty(_), Posed, Models, _, [Subset], Ids, _{contradiction: Contradiction}) :-
     chosen(Models, [], true, Subset),
     get_dict(probe, Posed, ask(_, Phi)),
     exceeds(true, Phi, 0, Allowed),
     forcing(Posed, Models, Subset, Allowed, Ids),
     contradiction(Posed, Ids, Allowed, Contradiction).
-findings(range(Lower-Low, Upper-High), Posed, Models, Subsets,
+findings(range(Lower-Low, Upper-High), Posed, Models, Rules-Extent, Subsets, Cited,
          _{bounds: Bounds, ranges: Ranges, more_ranges: @(More), vacuous: Vacuous}) :-
-    maplist(bound(Posed, Models), [lower, upper], [Lower-Low, Upper-High], Bounds),
-    readings(Models, [Low, High], Subsets, More),
-    ranges(Models, Subsets, Ranges),
+    maplist(bound(Posed, Models, Rules-Extent), [lower, upper], [Lower-Low, Upper-High], Forcing, Bounds),
+    ord_union(Forcing, Cited),
+    (   ( Extent == all ; Lower-Upper == 0-1 )
+    ->  readings(Models, [Low, High], Subsets, More),
+        ranges(Models, Subsets, Ranges)
+    ;   Subsets = [Low, High], More = false, Ranges = []
+    ),
     (   Lower-Upper == 0-1
     ->  vacuous(Posed, Models, Ranges, Vacuous)
     ;   Vacuous = @(none)
     ).
-findings(verdict(_), Posed, Models, [Subset], Found) :-
+findings(verdict(_), Posed, Models, _, [Subset], Ids, Found) :-
     counterexample(Models, Against),
     get_dict(probe, Posed, Claim),
     negation(Claim, Denial),
@@ -83,21 +122,13 @@ findings(verdict(_), Posed, Models, [Subset], Found) :-
         records(Models, Ids, Support),
         Found = _{support: Support}
     ;   Subset = Against,
+        Ids = [],
         witness(Posed, Models, Subset, Denial, [], Worlds),
         Found = _{counter_model: Worlds}
     ).
 
 records(models(Theory, _, _, _), Ids, Records) :-
     maplist(fact_record(Theory), Ids, Records).
-
-%   Ids are the fewest facts of Subset that, with the evidence, rule Belief out.
-
-forcing(Posed, models(Theory, slice(_, Focus, _, forced(_, Used)), _, _), subset(Kept, _), Belief, Ids) :-
-    findall(Id, ( member(part(_, Strict, _, _), Focus), member(Id-_, Strict) ), Binding),
-    append([Used, Binding, Kept], Candidates),
-    get_dict(evidence, Posed, Evidence),
-    junction(and, [Evidence, Belief], Both),
-    blamed(Theory, Candidates, Both, Ids).
 
 contradiction(Posed, Ids, Belief, _{facts: Records, evidence: Texts, condition: Condition}) :-
     _{theory: Theory, given: Given, question: Question} :< Posed,
@@ -137,12 +168,24 @@ contradictory(Posed, Pieces, Ids, Belief0) :-
                  *            BOUNDS            *
                  *******************************/
 
-bound(Posed, Models, Side, Bound-Subset,
-      _{side: Side, value: Bound, forced_by: Records, attained: @(Attained), reached: Reached, witness: Worlds}) :-
+bound(Posed, Models, Rules-Extent, Side, Bound-Subset, Ids, Record) :-
     get_dict(probe, Posed, Probe),
     beyond(Side, Probe, Bound, Beyond),
-    forcing(Posed, Models, Subset, Beyond, Ids),
+    Models = models(_, Slice, _, _),
+    Subset = subset(Kept, _),
+    (   Beyond \== false,
+        Slice = slice(ask(_, true), _, _, _),
+        ( Side == lower -> member(rule(Id, Bound, _), Rules) ; member(rule(Id, _, Bound), Rules) ),
+        ord_memberchk(Id, Kept)
+    ->  forcing_among(Posed, Slice, [Id], Beyond, Ids)
+    ;   forcing(Posed, Models, Subset, Beyond, Ids)
+    ),
     records(Models, Ids, Records),
+    ( Extent == all -> attainment(Posed, Models, Side, Bound-Subset, Ids, Shown) ; Shown = _{} ),
+    put_dict(_{side: Side, value: Bound, forced_by: Records}, Shown, Record).
+
+attainment(Posed, Models, Side, Bound-Subset, Ids, _{attained: @(Attained), reached: Reached, witness: Worlds}) :-
+    get_dict(probe, Posed, Probe),
     (   at(Probe, Bound, Exactly),
         witness(Posed, Models, Subset, Exactly, Ids, Worlds)
     ->  Attained = true,
@@ -218,85 +261,7 @@ vacuous(Posed, Models, _, Reason) :-
         Reason = conflict
     ),
     !.
+vacuous(_, Models, _, dependence) :-
+    dependence(Models, _),
+    !.
 vacuous(_, _, _, nothing_known).
-
-                 /*******************************
-                 *     WHAT BECAME OF EACH      *
-                 *******************************/
-
-fates(Posed, Models, Subsets0, _{kept: Kept, overridden: Overridden, disputed: Disputed, replaced: Replaced}) :-
-    Models = models(Theory, _, Solver, _),
-    solver_defaults(Solver, Defaults),
-    foldl(both_ways(Models), Defaults, Subsets0, Subsets),
-    maplist(arg(1), Subsets, [First|Others]),
-    foldl(ord_intersection, Others, First, Always),
-    ord_union([First|Others], Sometimes),
-    ord_subtract(Defaults, Sometimes, Never),
-    ord_subtract(Sometimes, Always, Open),
-    records(Models, Always, Kept),
-    maplist(loss(Posed, Models, Subsets), Never, Overridden),
-    maplist(loss(Posed, Models, Subsets), Open, Disputed),
-    findall(Id-Higher, ( restated_by(Theory, Id, Higher), ord_memberchk(Higher, Defaults) ), Restated),
-    msort(Restated, Sorted),
-    maplist(replacement(Models), Sorted, Replaced).
-
-replacement(Models, Id-Higher, _{fact: Fact, by: By}) :-
-    records(Models, [Id, Higher], [Fact, By]).
-
-%   Adds a chosen subset that treats Default otherwise than all those so far, if there is one.
-
-both_ways(models(_, _, _, exactly(_)), _, Subsets, Subsets) :- !.
-both_ways(Models, Default, Subsets0, Subsets) :-
-    partition(keeps(Default), Subsets0, With, Without),
-    (   (   With == []
-        ->  Wanted = Default
-        ;   Without == [],
-            Wanted is -Default
-        ),
-        chosen(Models, [Wanted], true, Found),
-        Found \== none
-    ->  append(Subsets0, [Found], Subsets)
-    ;   Subsets = Subsets0
-    ).
-
-keeps(Default, subset(Kept, _)) :-
-    ord_memberchk(Default, Kept).
-
-%   A default that fits with those kept can only have been drowned by a conflict elsewhere.
-
-loss(Posed, Models, Subsets, Default,
-     _{fact: Record, conflict: Records, drowned: @(Drowned), by_priority: @(ByPriority)}) :-
-    Models = models(Theory, _, _, _),
-    exclude(keeps(Default), Subsets, [subset(Kept, Case)|_]),
-    include(in_higher_tier(Theory, Default), Kept, Higher),
-    (   (   Higher \== [],
-            Rivals = Higher
-        ;   Rivals = Kept
-        ),
-        forcing(Posed, Models, subset([Default|Rivals], Case), true, Ids)
-    ->  Drowned = false,
-        ord_del_element(Ids, Default, Conflict)
-    ;   Drowned = true,
-        drowning(Posed, Models, Conflict)
-    ),
-    include(is_default(Theory), Conflict, Winners),
-    (   Winners \== [],
-        maplist(in_higher_tier(Theory, Default), Winners)
-    ->  ByPriority = true
-    ;   ByPriority = false
-    ),
-    records(Models, [Default|Conflict], [Record|Records]).
-
-in_higher_tier(Theory, Default, Other) :-
-    maplist(default_priority(Theory), [Default, Other], [Own, Its]),
-    Its > Own.
-
-drowning(Posed, models(Theory, Slice, Solver, _), Ids) :-
-    least_satisfiable_rank(Theory, Slice, Solver, Floor),
-    Lost is Floor - 1,
-    Slice = slice(_, Focus, Others, Forced),
-    append(Focus, Others, Parts),
-    member(Part, Parts),
-    part_conflict(Theory, any, from_rank(Theory, Lost), Part, Core),
-    !,
-    forcing(Posed, models(Theory, slice(_, [Part], _, Forced), _, _), subset(Core, _), true, Ids).
