@@ -118,7 +118,8 @@ verdict(Belief, Evidence, Verdict, Options) :-
 %!  why(?Query, +Evidence, -Explanation:dict, +Options) is nondet.
 %
 %   Explanation gives the reasons for the answer to Query, a conditional or a
-%   belief. `print_message(information, pdr(Explanation))` puts them into words.
+%   belief. `print_message(information, pdr(Explanation))` puts the main ones into words,
+%   and `pdr(all(Explanation))` all of them. With the option brief(true), only the main ones are found.
 
 why(Query, Evidence, Explanation) :-
     why(Query, Evidence, Explanation, []).

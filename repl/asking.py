@@ -52,7 +52,7 @@ def semantics(session: Session, part: Part | None) -> tuple[str, ...]:
     return ("all",) if "all" in names else tuple(dict.fromkeys(names))
 
 
-def _question(session: Session, whole: Part) -> Question:
+def question_of(session: Session, whole: Part) -> Question:
     parts = question_parts(whole)
     given, names = evidence(session, parts.get("given")), semantics(session, parts.get("under"))
     if names != ("all",):
@@ -76,7 +76,7 @@ def reading(query: Part) -> Iterator[None]:
 
 
 def ask(session: Session, whole: Part) -> None:
-    question = _question(session, whole)
+    question = question_of(session, whole)
     answers: list[Answer] = []
     try:
         for under in question.under:
@@ -96,16 +96,20 @@ def ask(session: Session, whole: Part) -> None:
 
 
 def why(session: Session, argument: Part) -> None:
+    # Before a connective or a keyword, `all` is a proposition.
+    everything = re.match(r"\s*all\b(?!\s*[|,;=<>]|\(|\s+(given|under)\b)", argument.text)
+    argument = argument.within(everything.end()) if everything else argument
     last, notes = session.last_question, []
     if last and not trimmed(argument).text:
         question = Question(Part(last.query), last.given, [last.under], False)
     else:
-        question = _question(session, argument)
+        question = question_of(session, argument)
     for under in question.under:
         with reading(question.query):
-            explanation = session.theory.why(question.query.text, question.given, under, session.time_limit)
+            asked = question.query.text, question.given, under, session.time_limit
+            explanation = session.theory.why(*asked, brief=not everything)
         session.display.answer(explanation.answer)
-        session.display.lines(explanation.lines)
+        session.display.lines(explanation.all_lines)
         notes += explanation.answer.notes
         session.last_question = explanation.answer
     session.display.notes(notes)
@@ -114,7 +118,7 @@ def why(session: Session, argument: Part) -> None:
 def marginals(session: Session, argument: Part) -> None:
     # The keywords need a query before them. A bare formula is evidence.
     lead = "_ " if re.match(r"(given|under)\b\s*[^\s,;.]|$", trimmed(argument).text) else "_ given "
-    question = _question(session, Part(lead + argument.text, argument.start - len(lead)))
+    question = question_of(session, Part(lead + argument.text, argument.start - len(lead)))
     for name in question.under:
         with status_line():
             found = session.theory.marginals(question.given, name, session.time_limit)

@@ -101,10 +101,10 @@ def add(session: Session, clause: Part) -> None:
         raise Slip("there is nothing to add", clause, "write a clause, as in :add kind(penguin, bird).")
     (entry,) = _entries(session, [clause.text])
     with pointing(clause, f"{TYPED}:{entry.number}", TYPED):
-        state = State(session.document.adding([entry]))
+        state, replaced = _with(session, [entry])
     before = None if entry.text.startswith(FACT_NAMES) else len(session.state.facts)
     session.change(state, f"adding {trimmed(clause).text}")
-    _reporter(session, entry.number)(entry, before)
+    _reporter(session, entry.number, replaced)(entry, before)
     settle(session)
 
 
@@ -114,7 +114,7 @@ def add_together(session: Session, clauses: list[str]) -> Iterator[Callable[[], 
     """
     entries = _entries(session, clauses)
     try:
-        state = State(session.document.adding(entries))
+        state, replaced = _with(session, entries)
         with status_line():
             if not (session.inconsistent or state.lack or state.theory.consistent(session.time_limit)):
                 return None
@@ -127,8 +127,21 @@ def add_together(session: Session, clauses: list[str]) -> Iterator[Callable[[], 
     if not steps:
         session.history.append((f"adding {counted(len(entries), 'clause')}", session.document))
     session.state = state
-    report = _reporter(session, entries[0].number)
+    report = _reporter(session, entries[0].number, replaced)
     return (partial(report, entry, None) for entry in entries)
+
+
+def _with(session: Session, entries: list[Entry]) -> tuple[State, list[Fact]]:
+    """The state with `entries`, and the rows of a network that they retype and so replace."""
+    try:
+        return State(session.document.adding(entries)), []
+    except InputError:
+        rows = [entry.text for entry in entries if entry.text.startswith("cpt")]
+        numbers = request("same_rows", session.state.theory, rows) if rows else []
+        old = [session.state.facts[number - 1] for number in numbers]
+        if not old:
+            raise
+    return State(session.document.without(old, session.state.theory).adding(entries)), old
 
 
 def _entries(session: Session, clauses: list[str]) -> list[Entry]:
@@ -140,7 +153,7 @@ def _entries(session: Session, clauses: list[str]) -> list[Entry]:
     ]
 
 
-def _reporter(session: Session, first: int) -> Callable[[Entry, int | None], None]:
+def _reporter(session: Session, first: int, replaced: list[Fact]) -> Callable[[Entry, int | None], None]:
     made: dict[int | None, list[Fact]] = {}
     for record in request("typed_facts", session.state.theory, first):
         made.setdefault(record["line"], []).append(Fact(**record))
@@ -148,6 +161,8 @@ def _reporter(session: Session, first: int) -> Callable[[Entry, int | None], Non
 
     def report(entry: Entry, size_before: int | None) -> None:
         facts, clause = made.get(entry.number), " ".join(trimmed(Part(entry.text)).text.split())
+        if replaced and entry.number == first:
+            _show(session, "retracted", replaced)
         if facts:
             _show(session, "added", facts)
         elif entry.number in waiting:

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 from itertools import pairwise
 
-from pdr_lp import Answer
+from pdr_lp import Answer, budget
 from pdr_lp.frontend.evidence import joined
 
 from .asking import evidence, reading, semantics
+from .document import request
 from .inputs import KEYWORDS, Part, Slip, question_parts
 from .plots import band
 from .session import Session
@@ -67,43 +67,62 @@ def sweep(session: Session, argument: Part) -> None:
 
 def _sweep_probability(session: Session, query: Part, given_at: Callable[[str], str], under: str) -> None:
 
-    @cache
-    def probe(point: Fraction) -> tuple[Answer, Fates]:
+    def ask(point: Fraction) -> Answer:
         with reading(query):
-            asked = query.text, given_at(f"{point.numerator}/{point.denominator}"), under, session.time_limit
-            explanation = None if under in ("one", "bayes") else session.theory.why(*asked)
-            answer = explanation.answer if explanation else session.theory.ask(*asked)
-        if answer.verdict:
-            raise Slip("a claim has no bounds to plot", query, _USAGE)
-        details = explanation.details if explanation else {}
-        lost = {(loss["fact"]["text"], fate) for fate in ("overridden", "disputed") for loss in details.get(fate, [])}
-        kept = frozenset(fact["text"] for fact in details.get("kept", []))
-        return answer, Fates(frozenset(lost), answer.empty != "impossible_evidence", kept)
+            return session.theory.ask(query.text, given_at(_fraction(point)), under, session.time_limit)
+
+    first, middle = ask(Fraction(0)), ask(Fraction(1, 2))
+    if first.verdict:
+        raise Slip("a claim has no bounds to plot", query, _USAGE)
+    known: dict[Fraction, Fates] = {}
+
+    def probe(point: Fraction, want: str) -> Answer:
+        """What became of the defaults is remembered. Finding only that is quicker than the bounds."""
+        if under in ("one", "bayes"):
+            answer, kept, lost = ask(point), [], set()
+        else:
+            with reading(query), budget.limit(session.time_limit):
+                asked = query.text, given_at(_fraction(point)), under, want
+                fields, kept, overridden, disputed = request("probe", session.theory, *asked, module="sweep")
+            lower, upper = (Fraction(fields[end]) if end in fields else None for end in ("lower", "upper"))
+            answer = Answer(first.query, asked[1], under, [], lower, upper, fields.get("empty"))
+            lost = {(text, "overridden") for text in overridden} | {(text, "disputed") for text in disputed}
+        known[point] = Fates(frozenset(lost), answer.empty != "impossible_evidence", frozenset(kept))
+        return answer
+
+    def fates(point: Fraction) -> Fates:
+        if point not in known:
+            probe(point, "fates")
+        return known[point]
 
     grid = [Fraction(step, _STEPS) for step in range(_STEPS + 1)]
-    answers = [probe(point)[0] for point in grid]
-    stops = sorted({*grid, *_own_bounds(probe(point)[1] for point in grid)})
-    found = [each for each in changes(lambda point: probe(point)[1], stops) if _differences(each.before, each.after)]
+    answers = [probe(point, "answer") for point in grid]
+    stops = sorted({*grid, *_own_bounds(map(fates, grid))})
+    found = [each for each in changes(fates, stops) if _differences(each.before, each.after)]
     display = session.display
     display.say(f"{answers[0].query} given {given_at('P')} under {under}, as P goes from 0 to 1")
     band(display, answers, [float(change.point) for change in found])
     display.say(f"at P = 0: {answers[0].result}")
-    display.lines(_differences(Fates(frozenset(), True), probe(grid[0])[1]))
+    display.lines(_differences(Fates(frozenset(), True), fates(grid[0])))
     for change in found:
         if change.inclusive:
-            display.say(f"at P = {_number(change.point)}: {probe(change.point)[0].result}")
+            display.say(f"at P = {_number(change.point)}: {probe(change.point, 'answer').result}")
         else:
-            display.say(f"just above P = {_number(change.point)}: {_roughly(probe(change.point + _PRECISION)[0])}")
+            display.say(
+                f"just above P = {_number(change.point)}: {_roughly(probe(change.point + _PRECISION, 'answer'))}"
+            )
         display.lines(_differences(change.before, change.after))
     if not any(change.inclusive and change.point == 1 for change in found):
         display.say(f"at P = 1: {answers[-1].result}")
-    display.notes(note for note in answers[0].notes if note in answers[_STEPS // 2].notes)
+    display.notes(note for note in first.notes if note in middle.notes)
 
 
 def _own_bounds(seen: Iterable[Fates]) -> list[Fraction]:
     """A default may be kept only between two steps of the plot, most likely at one of its bounds or their negation."""
     texts = sorted({text for fates in seen for text, _ in fates.lost})[:_STEPS]
-    ends = [found for text in texts if (found := re.search(r", \[?([\d./]+)(?:, ([\d./]+)\])?\)$", text))]
+    ends = [
+        found for text in texts if (found := re.search(r", \[?([\d./]+)(?:, ([\d./]+)\])?(?:, \[priority.*)?\)$", text))
+    ]
     bounds = [Fraction(number) for found in ends for number in found.groups() if number]
     return [point for bound in bounds for point in (bound, 1 - bound) if 0 < point < 1]
 
@@ -179,6 +198,10 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     if whole <= high:
         return Fraction(whole)
     return whole - 1 + 1 / simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
+
+
+def _fraction(point: Fraction) -> str:
+    return f"{point.numerator}/{point.denominator}"
 
 
 def _number(point: Fraction) -> str:

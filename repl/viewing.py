@@ -9,6 +9,7 @@ from pdr_lp.frontend import graph
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import counted, network_lines, partition_lines, size_line
 
+from .asking import question_of, reading
 from .document import TYPED
 from .editing import path_of
 from .inputs import Part, Slip, trimmed
@@ -96,12 +97,20 @@ def priorities(session: Session, argument: Part) -> None:
 
 
 def draw(session: Session, argument: Part) -> None:
-    path = path_of(argument)
+    keyword = re.search(r"(?<=\.)\w+['\"]?(\s+for\b)", argument.text)
+    path = path_of(argument.within(0, keyword.start(1)) if keyword else argument)
     if not path:
         raise Slip("which file should the picture go to?", argument, "write :graph ranks.svg, .png or .dot")
-    given = session.given if session.theory.nodes(session.reading) and session.given != "true" else None
+    if keyword:
+        question = question_of(session, argument.within(keyword.end()))
+        with reading(question.query):
+            asked = question.query.text, question.given, question.under[-1], session.time_limit
+            picture = graph.query_picture(session.theory, *asked)
+    else:
+        given = session.given if session.theory.nodes(session.reading) and session.given != "true" else None
+        with status_line():
+            picture = graph.picture(session.theory, given, time_limit=session.time_limit, under=session.reading)
     with status_line():
-        picture = graph.picture(session.theory, given, time_limit=session.time_limit, under=session.reading)
         graph.write(picture, path)
     session.display.say(f"drew {counted(picture.size, 'node')} in {path}")
     session.display.notes(picture.notes)

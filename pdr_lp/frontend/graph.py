@@ -9,11 +9,11 @@ import textwrap
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TypeVar
 
-from pdr_lp import Answer, Conflict, Fact, InputError, LimitExceeded, PdrError, Theory
+from pdr_lp import Answer, Conflict, Explanation, Fact, InputError, LimitExceeded, PdrError, Theory
 from pdr_lp.escapes import escaped
 from pdr_lp.files import atomically
 from pdr_lp.frontend.summary import rank_titles
@@ -33,6 +33,10 @@ _PREAMBLE = (
     '  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", fillcolor=white];',
 )
 _RED = "#c0392b"
+_LOSSES = {
+    "disputed": ('style="rounded,dashed"', f'color="{_RED}", style=dashed, dir=none'),
+    "overridden": ('color="#8a939e", fontcolor="#6b737c", fillcolor="#f2f3f4"', f'color="{_RED}"'),
+}
 _TINTS = ("#e4edf8", "#e3f3e4", "#fdf1d3", "#f1e5f6")
 
 
@@ -46,7 +50,11 @@ class Picture:
 
 
 def mentions(fact: Fact, proposition: str) -> bool:
-    return re.search(rf"(?<!\w){re.escape(proposition)}(?!\w)", fact.text.partition("(")[2]) is not None
+    return _names(fact.text.partition("(")[2], proposition)
+
+
+def _names(text: str, name: str) -> bool:
+    return name in text and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
 
 
 def picture(
@@ -62,9 +70,28 @@ def picture(
         return _network(nodes, None if given is None else theory.marginals(given, under, time_limit), focus, most)
     if given is not None:
         raise InputError(
-            "ranks and priorities do not depend on evidence", hint="--given is for networks: add --under bayes"
+            "ranks and priorities do not depend on evidence", hint="add --query, or --under bayes for a network"
         )
     return _ranks(theory, focus, most, time_limit)
+
+
+def query_picture(
+    theory: Theory, query: str, given: str, under: str | None, time_limit: float | None = None, most: int = MOST_NODES
+) -> Picture:
+    """Draw only what bears on one question: the main reasons for its answer, or the variables that it depends on."""
+    nodes = theory.nodes(under)
+    if not nodes:
+        return _reasons(theory.why(query, given, under, time_limit, brief=True), most)
+    parents, bearing = {node.name: node.parents for node in nodes}, set()
+    answer = theory.ask(query, given, under, time_limit)
+    waiting = [name for name in parents if _names(answer.question, name)]
+    while waiting:
+        if (name := waiting.pop()) not in bearing:
+            bearing.add(name)
+            waiting += parents[name]
+    asked = [name for name in parents if _names(answer.query, name)]
+    posteriors = theory.marginals(given, under, time_limit)
+    return _network([node for node in nodes if node.name in bearing], posteriors, asked, most, [str(answer)])
 
 
 def write(drawn: Picture, path: str) -> None:
@@ -96,6 +123,12 @@ def _label(lines: Iterable[str], line_end: str = "\\n") -> str:
     short = (line if len(line) <= _LONGEST_LABEL else line[:_LONGEST_LABEL] + "..." for line in lines)
     quoted = (escaped(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in short)
     return '"' + "".join(line + line_end for line in quoted) + '"'
+
+
+def _fact_label(text: str) -> str:
+    rule = (text[len("default(") : -1] if text.startswith("default(") else text)[:_LONGEST_LABEL]
+    lines = textwrap.wrap(re.sub(r"(\[[\d./]+,|\\\+) ", "\\1\0", rule), 44, break_on_hyphens=False)
+    return _label(line.replace("\0", " ") for line in lines)
 
 
 def _neighbourhood(seeds: Iterable[T], links: Iterable[tuple[T, T]], most: int, together: bool) -> set[T]:
@@ -153,6 +186,37 @@ def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | 
     return Picture(drawn.dot, drawn.size, [*drawn.notes, *caption[1:]])
 
 
+def _reasons(explanation: Explanation, most: int) -> Picture:
+    details = explanation.details
+    settling = [(bound["side"], bound["forced_by"]) for bound in details["bounds"]]
+    settling += [("", details["support"] or []), ("", (details["contradiction"] or {}).get("facts", []))]
+    texts = {fact["id"]: fact["text"] for _, facts in settling for fact in facts}
+    sides = {number: [side for side, facts in settling for f in facts if f["id"] == number] for number in texts}
+    styles: dict[int, str] = {}
+    edges: dict[frozenset[int], str] = {}
+    for fate, (style, line) in _LOSSES.items():
+        for loss in details[fate]:
+            lost, rivals = loss["fact"]["id"], [fact for fact in loss.get("conflict", []) if fact["kind"] == "default"]
+            texts |= {fact["id"]: fact["text"] for fact in (loss["fact"], *rivals)}
+            styles[lost] = style
+            edges |= {frozenset((rival["id"], lost)): f"d{rival['id']} -> d{lost} [{line}];" for rival in rivals}
+    shown = set(islice(texts, most))
+    body = [f'answer [label={_label([explanation.answer.query, explanation.answer.result])}, fillcolor="#fde9b8"];']
+    for number in sorted(shown):
+        style = styles.get(number, f'fillcolor="{_TINTS[0]}"')
+        body.append(f"d{number} [label={_fact_label(texts[number])}, {style}];")
+        if number in sides:
+            label = _label([" and ".join(sides[number])])
+            body.append(f'd{number} -> answer [label={label}, fontname="Helvetica", fontsize=9];')
+    body += [edge for ends, edge in edges.items() if ends <= shown]
+    caption = [
+        str(explanation.answer),
+        "Black arrows come from the facts that force the answer. Red lines join defaults that conflict in this case.",
+        "A grey default is overridden, and a dashed one is disputed.",
+    ]
+    return _finished(["rankdir=LR;", *body], caption, len(shown), len(texts), "facts")
+
+
 def _declared(conflicts: list[Conflict]) -> Iterator[tuple[Fact, Fact]]:
     """Each tier is above all of the one before, so an arrow between them is drawn only where two defaults conflict."""
     for conflict in conflicts:
@@ -167,10 +231,7 @@ def _columns(levels: list[list[Fact]], shown: set[int]) -> Iterator[str]:
     for rank, (title, level) in enumerate(zip(rank_titles(levels), levels, strict=True)):
         yield f'{{ rank=same; r{rank} [label="{title}", shape=plain, style="", fontsize=14];'
         for fact in (fact for fact in level if fact.id in shown):
-            rule = fact.text.removeprefix("default(").removesuffix(")")[:_LONGEST_LABEL]
-            lines = textwrap.wrap(re.sub(r"(\[[\d./]+,|\\\+) ", "\\1\0", rule), 44, break_on_hyphens=False)
-            label = _label(line.replace("\0", " ") for line in lines)
-            yield f'  d{fact.id} [label={label}, fillcolor="{_TINTS[rank % len(_TINTS)]}"];'
+            yield f'  d{fact.id} [label={_fact_label(fact.text)}, fillcolor="{_TINTS[rank % len(_TINTS)]}"];'
         yield "}"
     yield from (f"r{higher} -> r{lower} [style=invis, weight=100];" for lower, higher in pairwise(range(len(levels))))
 
@@ -189,7 +250,13 @@ def _lines(arrows: list[tuple[int, int]], clashes: list[tuple[int, ...]], ranks:
         yield from (f'{tail} -> {head} [color="{_RED}", style=dashed, dir=none, weight=0];' for tail, head in ends)
 
 
-def _network(nodes: list[Node], posteriors: Mapping[str, Answer] | None, focus: Sequence[str], most: int) -> Picture:
+def _network(
+    nodes: list[Node],
+    posteriors: Mapping[str, Answer] | None,
+    focus: Sequence[str],
+    most: int,
+    heading: Sequence[str] = (),
+) -> Picture:
     numbers = {node.name: number for number, node in enumerate(nodes)}
     wanted = [name if name in numbers else name.strip("'") for name in focus]
     if unknown := [name for name in wanted if name not in numbers]:
@@ -204,7 +271,7 @@ def _network(nodes: list[Node], posteriors: Mapping[str, Answer] | None, focus: 
         caption = [f"Probabilities given {first.given}", "A shaded variable is certain."]
     body = [f"v{number} [{_variable(nodes[number], posteriors)}];" for number in sorted(shown)]
     body += [f"v{parent} -> v{child};" for parent, child in arcs if {parent, child} <= shown]
-    return _finished(body, caption, len(shown), len(nodes), "variables")
+    return _finished(body, [*heading, *caption], len(shown), len(nodes), "variables")
 
 
 def _variable(node: Node, posteriors: Mapping[str, Answer] | None) -> str:

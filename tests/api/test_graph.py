@@ -6,6 +6,7 @@ import pytest
 
 from pdr_lp import InputError, PdrError, Theory
 from pdr_lp.frontend import graph
+from tests.benchmark import clinical
 from tests.places import EXAMPLES
 from tests.repl.test_scripts import pdr
 
@@ -22,6 +23,26 @@ def test_an_exception_points_at_what_it_overrides():
     done = pdr("graph", EXAMPLES / "penguins.pl")
     assert list(lines_between(done.stdout)) == [("fly | penguin, [0, 0.05]", "fly | bird, [0.9, 0.95]")]
     assert re.search(r"rank 0.*legs \| bird.*rank 1.*fly \| penguin", done.stdout, re.DOTALL)
+
+
+def test_a_declared_priority_has_an_arrow_where_it_settles_a_conflict():
+    dot = graph.picture(Theory.parse("default(a, 0.5). default(b, 0.5). default(a | c, 0.1, [priority(2)]).")).dot
+    assert list(lines_between(dot)) == [("a | c, 0.1, [priority(2)]", "a, 0.5")]
+    assert "rank 1 (priority 2)" in dot
+
+
+def test_a_query_gets_only_the_defaults_that_bear_on_it():
+    drawn = graph.query_picture(Theory.parse(clinical.TEXT), "ill | stool_test", "elderly", None)
+    assert drawn.size == 4
+    assert list(lines_between(drawn.dot)) == [("ill | elderly, [0.04, 0.05]", "ill, [0.01, 0.015]")]
+    assert drawn.dot.count("-> answer") == 3
+
+
+def test_a_query_to_a_network_gets_only_the_variables_that_it_depends_on():
+    theory = Theory.parse(
+        r"cpt(a, 0.5). cpt(d, 0.5). cpt(b | a, 0.2). cpt(b | \+ a, 0.4). cpt(c | b, 0.1). cpt(c | \+ b, 1)."
+    )
+    assert list(lines_between(graph.query_picture(theory, "a", "b, d", None).dot)) == [("a", "b")]
 
 
 def test_a_conflict_of_three_meets_at_one_point():

@@ -94,8 +94,8 @@ def test_standing_evidence_and_semantics_join_every_query(run):
 
 def test_a_bare_why_explains_the_last_answer(run):
     output = run(PENGUINS + "default(fly | jetpack, [0.5, 1]).\nfly given jetpack under all.\n:why")
-    assert output.count("Kept:") == 1
-    assert "(typed:1, rank 0)" in output
+    assert output.count("The lower bound") == 1
+    assert "(typed:1)" in output
 
 
 def test_a_goal_compares_decimals_exactly_and_sees_typed_facts(run):
@@ -188,7 +188,32 @@ def test_a_network_can_be_typed_and_changed_row_by_row(run):
     assert "the network is not complete" in run("wet.", 1)
     assert "wet under bayes: 0.5" in run("cpt(wet | \\+ rain, 0.1).\nwet.")
     assert "wet under bayes: 0.18" in run(":retract cpt(rain)\ncpt(rain, 0.1).\nwet.")
-    assert "overlaps" in run("cpt(rain, 0.3).", 1)
+    assert "overlaps" in run("cpt(wet, 0.3).", 1)
+
+
+def test_retyping_a_row_replaces_it_in_one_step_that_can_be_undone(run):
+    run("cpt(a, 0.5).\ncpt(b, 1).\ncpt(c | (a, b), 0.2).\ncpt(c | (\\+ a ; \\+ b), 0).")
+    output = run("cpt(\\+ c | (b, a), 0.4).\nc.")
+    assert output.splitlines()[::2] == ["retracted cpt(c | (a, b), 0.2)", "c under bayes: 0.3"]
+    assert "c under bayes: 0.1" in run(":undo\nc.")
+
+
+def test_a_row_of_several_values_is_retyped_together_and_saved_in_place_of_the_old(run):
+    rows = "cpt(sky = sun, 0.5).\ncpt(sky = rain, 0.3).\ncpt(sky = snow, 0.2).\n"
+    Path("sky.pl").write_text(f"variable(sky, [sun, rain, snow]).\n{rows}")
+    assert "sky = sun under bayes: 0.5" in run(":load sky.pl\ncpt(sky = sun, 0.6).\nsky = sun.", 1)
+    run("cpt(sky = sun, 0.6).\ncpt(sky = rain, 0.2).\n:save")
+    assert "sky = sun under bayes: 0.6" in run(":load sky.pl\nsky = sun.")
+
+
+def test_why_gives_the_rest_on_request_and_all_can_still_be_asked_about(run):
+    assert "attained" not in run(f"{PENGUINS}:why fly given penguin")
+    assert all("attained" in run(typed) for typed in (":why all", ":why all fly given penguin"))
+    assert "all given bird under ce" in run(":why all given bird")
+
+
+def test_a_picture_can_be_for_one_query(run):
+    assert "drew 2 nodes in a for b.dot" in run(f"{PENGUINS}:graph a for b.dot for fly given penguin")
 
 
 def test_settings_that_a_network_cannot_use_are_dropped(run):

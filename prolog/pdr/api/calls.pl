@@ -21,7 +21,7 @@
 :- dynamic module_theory/3.             % Module, Stamp, Theory
 :- volatile module_theory/3.
 
-option_names([under, theory, time_limit, vacuous, notes, effort, attained]).
+option_names([under, theory, time_limit, vacuous, notes, effort, attained, brief]).
 
 %!  call_question(+Module, +Name, ?Terms, +Options, -Result) is nondet.
 %

@@ -7,7 +7,7 @@
 :- use_module('../language/mistakes').
 :- use_module('../language/places').
 :- use_module('../language/printer').
-:- autoload('../reasons/why_text', [explanation_lines/2]).
+:- autoload('../reasons/why_text', [all_explanation_lines/2, explanation_lines/2]).
 
 /** <module> The errors of the library, in words */
 
@@ -27,6 +27,9 @@ prolog:message(Error) -->
     ).
 prolog:message(pdr(note(_, Text))) -->
     text(Text).
+prolog:message(pdr(all(Explanation))) -->
+    { all_explanation_lines(Explanation, Lines) },
+    lines(Lines).
 prolog:message(pdr(Explanation)) -->
     { is_dict(Explanation, why),
       explanation_lines(Explanation, Lines)

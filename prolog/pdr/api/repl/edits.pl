@@ -1,13 +1,15 @@
 :- module(pdr_repl_edits,
           [ edited/6,                   % +Text, +Name, +Typed, +Hidden, +Options, -Reply
             matching/3,                 % +Theory, +Text, -Ids
+            same_rows/3,                % +Theory, +Texts, -Ids
             typed_facts/3,              % +Theory, +First, -Records
             understood_evidence/3,      % +Theory, +Text, -Understood
             case_names/2,               % +Theory, -Names
             declaring_kinds/1           % -Names
           ]).
 :- use_module(library(apply), [convlist/3, maplist/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, same_length/2]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../../base/store').
 :- use_module('../../theory/theory').
 :- use_module('../../language/facts').
@@ -19,6 +21,8 @@
 :- use_module('../../reasons/citation').
 :- use_module('../loading').
 :- use_module('../python').
+:- autoload('../../language/comparisons', [proposition_variable/2]).
+:- autoload('../../theory/equivalence', [conditional_keys/3]).
 
 /** <module> Theories that are being edited in the REPL
 
@@ -97,6 +101,38 @@ case_names(Theory, Names) :-
 
 declaring_kinds(Names) :-
     findall(Name, declaring_kind(Name), Names).
+
+%!  same_rows(+Theory, +Texts, -Ids) is det.
+%
+%   Ids are the cpt facts that have the head and the condition of a cpt fact among the clauses Texts.
+
+same_rows(Theory, Texts, Ids) :-
+    theory_declarations(Theory, Declarations),
+    findall(conditional(Psi, Phi),
+            (   member(Text, Texts),
+                catch(( text_clauses(Text, pattern, [clause(cpt(Row, Bounds), _, _)]),
+                        source_facts(terms([cpt(Row, Bounds)]), Declarations, [fact(cpt(prob(Psi, Phi, _, _)), _)])
+                      ),
+                      error(pdr_input(_), _), fail)
+            ),
+            Typed),
+    findall(Name, ( member(conditional(Psi, _), Typed), head_variable(Psi, Name) ), Names),
+    findall(Id-conditional(Psi, Phi),
+            ( theory_fact(Theory, Id, fact(cpt(prob(Psi, Phi, _, _)), _)), head_variable(Psi, Name), memberchk(Name, Names) ),
+            Rows),
+    pairs_keys_values(Rows, Candidates, Written),
+    findall(fact(Body, Place), ( theory_fact(Theory, _, fact(Body, Place)), functor(Body, variable, _) ), Variables),
+    append(Typed, Written, Conditionals),
+    conditional_keys(Variables, Conditionals, Keys),
+    same_length(Typed, TypedKeys),
+    append(TypedKeys, WrittenKeys, Keys),
+    pairs_keys_values(Keyed, Candidates, WrittenKeys),
+    findall(Id, ( member(Id-Key, Keyed), memberchk(Key, TypedKeys) ), Ids).
+
+head_variable(not(Head), Name) :-
+    head_variable(Head, Name).
+head_variable(atom(Proposition), Name) :-
+    proposition_variable(Proposition, Name).
 
 %!  matching(+Theory, +Text, -Ids) is det.
 %
