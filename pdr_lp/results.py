@@ -77,11 +77,20 @@ class Answer:
     upper: Fraction | float | None = None
     empty: Literal["impossible_evidence", "impossible_condition"] | None = None
     verdict: Verdict | None = None
+    inner: tuple[float, float] | None = field(default=None, repr=False)
+    """What is `attained`, if that falls short of the bounds."""
+
+    @property
+    def attained(self) -> tuple[Fraction | float, Fraction | float] | None:
+        """Two posteriors that networks within the rows do have. Where the answer is tight, they are its bounds."""
+        return None if self.lower is None or self.upper is None else self.inner or (self.lower, self.upper)
 
     @property
     def rounded(self) -> tuple[str, str] | None:
-        """The bounds to six significant digits: outward if they are exact, and to the nearest if they are floats."""
-        return None if self.lower is None or self.upper is None else bound_texts(self.lower, self.upper)
+        """The bounds to six significant digits: outward, but to the nearest if they are floats and tight."""
+        if self.lower is None or self.upper is None:
+            return None
+        return bound_texts(self.lower, self.upper, outward=self.inner is not None)
 
     def at_least(self, bound: Number) -> bool:
         """Whether the whole interval is at or above `bound`, taken as written. False if there is no interval."""
@@ -101,6 +110,8 @@ class Answer:
         if self.rounded is None:
             return self.verdict or f"empty ({str(self.empty).replace('_', ' ')})"
         low, high = self.rounded
+        if self.inner:
+            return "[{}, {}] (attained [{}, {}])".format(low, high, *bound_texts(*self.inner))
         if isinstance(self.lower, float):
             return low if low == high else f"[{low}, {high}]"
         short = self.lower == self.upper and low != high and len(str(self.lower)) < 20
@@ -117,8 +128,10 @@ class Answer:
         bounds = [None if bound is None else float(bound) for bound in (self.lower, self.upper)]
         exact = [str(printable(bound)) for bound in (self.lower, self.upper) if isinstance(bound, Fraction)]
         record = {"query": self.query, "given": self.given, "under": self.under, "lower": bounds[0], "upper": bounds[1]}
-        verdict = {"verdict": self.verdict} if self.verdict else {}
-        return {**record, "exact": exact or None, "empty": self.empty, **verdict, "notes": self.notes}
+        more: dict[str, Any] = {"verdict": self.verdict} if self.verdict else {}
+        if self.under == "bayes" and not self.verdict:
+            more["attained"] = self.attained and list(self.attained)
+        return {**record, "exact": exact or None, "empty": self.empty, **more, "notes": self.notes}
 
 
 @dataclass(frozen=True)

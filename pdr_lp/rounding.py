@@ -24,5 +24,8 @@ def bound_text(side: str, bound: Fraction | float) -> str:
     return f"{mantissa if '.' in mantissa else mantissa + '.0'}e{exponent}"
 
 
-def bound_texts(lower: Fraction | float, upper: Fraction | float) -> tuple[str, str]:
+def bound_texts(lower: Fraction | float, upper: Fraction | float, outward: bool = False) -> tuple[str, str]:
+    """With `outward`, floats move outward too."""
+    if outward:
+        lower, upper = Fraction(lower), Fraction(upper)
     return bound_text("lower", lower), bound_text("upper", upper)

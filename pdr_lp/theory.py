@@ -45,7 +45,8 @@ class Theory:
 
     Queries and evidence are text in the language of theory files; evidence may also be a row, as a mapping.
     `under` names a semantics, and None stands for the theory's default.
-    `time_limit` is in seconds, past which `LimitExceeded` is raised.
+    `time_limit` is in seconds, past which `LimitExceeded` is raised. `effort` is the number of steps that
+    the search for an interval network's bounds may take.
     """
 
     def __init__(self, handle: Any) -> None:
@@ -80,10 +81,16 @@ class Theory:
             return cls(_request("parse", _text(text, "theory"), name, _folder(root), encoding))
 
     def tight(
-        self, query: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
+        self,
+        query: str,
+        given: Given = "true",
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        effort: int | None = None,
     ) -> Answer:
         """The tightest interval that follows for the conditional `query`."""
-        return self._answer("tight", query, given, under, time_limit)
+        return self._answer("tight", query, given, under, time_limit, effort=effort)
 
     def entails(
         self,
@@ -92,21 +99,36 @@ class Theory:
         under: str | None = None,
         time_limit: float | None = None,
         vacuous: bool = False,
+        *,
+        effort: int | None = None,
     ) -> bool:
         """Whether `belief` follows. Evidence that leaves no model raises `ImpossibleEvidence`, unless `vacuous`."""
-        return self._claim("entails", belief, given, under, time_limit, vacuous="true" if vacuous else "false") == "yes"
+        options = {"vacuous": "true" if vacuous else "false", "effort": effort}
+        return self._claim("entails", belief, given, under, time_limit, **options) == "yes"
 
     def verdict(
-        self, belief: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
+        self,
+        belief: str,
+        given: Given = "true",
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        effort: int | None = None,
     ) -> Verdict:
         """`yes`, `no` (the negation follows), `unknown`, or `impossible` (the evidence leaves no model)."""
-        return self._claim("verdict", belief, given, under, time_limit)
+        return self._claim("verdict", belief, given, under, time_limit, effort=effort)
 
     def ask(
-        self, query: str, given: Given = "true", under: str | None = None, time_limit: float | None = None
+        self,
+        query: str,
+        given: Given = "true",
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        effort: int | None = None,
     ) -> Answer:
         """A verdict if `query` holds `prob`, and otherwise the tightest interval."""
-        return self._answer("ask", query, given, under, time_limit)
+        return self._answer("ask", query, given, under, time_limit, effort=effort)
 
     def why(
         self,
@@ -116,18 +138,26 @@ class Theory:
         time_limit: float | None = None,
         *,
         brief: bool = False,
+        effort: int | None = None,
     ) -> Explanation:
         """What `ask` answers, with the reasons. If `brief`, only what `Explanation.lines` says is worked out."""
         inputs = [_text(query, "query"), _evidence(given)]
-        reply = self._question("why", inputs, time_limit, under, brief=str(brief).lower())
+        reply = self._question("why", inputs, time_limit, under, brief=str(brief).lower(), effort=effort)
         fields, details, lines, all_lines = reply.value
         return Explanation(reply.answer(fields), lines, _with_fractions(details), all_lines)
 
     def marginals(
-        self, given: Given = "true", under: str | None = None, time_limit: float | None = None
+        self,
+        given: Given = "true",
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        effort: int | None = None,
     ) -> dict[str, Answer]:
         """What `tight` answers for each of `propositions`. A network finds them all in one pass."""
-        (evidence,), semantics, replies, _ = self._question("marginals", [_evidence(given)], time_limit, under)
+        (evidence,), semantics, replies, _ = self._question(
+            "marginals", [_evidence(given)], time_limit, under, effort=effort
+        )
         return {
             text: _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
             for text, reply in zip(self._propositions, replies, strict=True)
@@ -144,6 +174,7 @@ class Theory:
         claims: Mapping[str, str] | None = None,
         evidence: _Names = (),
         ignore: _Names = (),
+        effort: int | None = None,
         rounded: bool = False,
         prefix: str = "",
         jobs: int = 1,
@@ -158,7 +189,9 @@ class Theory:
         from pdr_lp.tables.questions import Options
 
         asked, *columns = map(_listed, (queries, observed, evidence, ignore))
-        options = Options(asked, claims or {}, columns[0], columns[1], columns[2], under, time_limit, prefix, rounded)
+        options = Options(
+            asked, claims or {}, columns[0], columns[1], columns[2], under, time_limit, prefix, rounded, effort
+        )
         return batch(self, rows, options, jobs, scheduler)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -266,7 +299,7 @@ class Theory:
             with budget.limit(time_limit):
                 return ask_row(self, inputs[0] if inputs[1:] else None, inputs[-1], under, ask)
         options = {"under": _semantics(under), "notes": "all", **options}
-        with budget.limit(time_limit):
+        with budget.limit(time_limit), budget.effort(options.pop("effort", None)):
             return Reply(*_prolog.request("question", name, self._handle, inputs, options, module="api/python"))
 
     def _answer(
@@ -321,6 +354,8 @@ def _answer(**fields: Any) -> Answer:
     for side in ("lower", "upper"):
         if isinstance(fields.get(side), int):
             fields[side] = printable(fields[side])
+    if "attained" in fields:
+        fields["inner"] = tuple(fields.pop("attained"))
     return Answer(**fields)
 
 

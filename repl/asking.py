@@ -163,6 +163,18 @@ def limit(session: Session, argument: Part) -> None:
     session.display.say("there is no time limit" if seconds is None else f"each answer may take {seconds:g} s")
 
 
+def effort(session: Session, argument: Part) -> None:
+    value = trimmed(argument)
+    if value.text == "auto":
+        session.effort = None
+    elif re.fullmatch(r"[0-9]{1,12}", value.text):
+        session.effort = int(value.text)
+    elif value.text:
+        raise Slip("this is no effort", value, "give a whole number of steps, or auto")
+    steps = "chooses its own effort" if session.effort is None else f"may take {session.effort:,} steps"
+    session.display.say(f"the search for a network's bounds {steps}")
+
+
 class _Solutions:
     """What `prolog/pdr/api/repl/goals.pl` reports to."""
 

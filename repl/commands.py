@@ -154,6 +154,7 @@ COMMANDS = (
             (":graph ranks.svg", ":graph fly.svg for fly given penguin"), "A query draws only what bears on it."),
     Command("time", _time, "[on|off|QUERY]", "time one query, or all input", (":time fly given penguin", ":time on")),
     Command("limit", asking.limit, "[SECONDS|off]", "give up on answers that take longer", (":limit 10",)),
+    Command("effort", asking.effort, "[STEPS|auto]", "narrow an interval network's bounds further", (":effort 1000",)),
     Command("help", _help, "[TOPIC]", "show this, or more about one thing", (":help sweep", ":help facts")),
     Command("quit", _quit, "", "leave"),
 )

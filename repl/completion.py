@@ -44,7 +44,13 @@ class Completions(Completer):
             command = commands.find(Part(named[1]))
         except Slip:
             return []
-        choices = {"help": commands.HELP_TOPICS, "under": self._semantics(), "reload": ["keep"], "limit": ["off"]}
+        choices = {
+            "help": commands.HELP_TOPICS,
+            "under": self._semantics(),
+            "reload": ["keep"],
+            "limit": ["off"],
+            "effort": ["auto"],
+        }
         if command.name in choices or not command.arguments:
             return _among(choices.get(command.name, []), _last_word(argument))
         return self._in_formula(argument, command.name in ("retract", "add"), command.name == "sweep")

@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from itertools import groupby
 from os.path import isfile
 
-from pdr_lp import InputError, PdrError
+from pdr_lp import InputError, PdrError, budget
 from pdr_lp.frontend import exit_status
 from pdr_lp.text import read_text
 
@@ -76,7 +76,11 @@ class Executor:
             return
         self._echo(statement)
         timing = session.timing and statement.kind != "comment"
-        with self.reporting(statement), commands.timed(session) if timing else nullcontext():
+        with (
+            self.reporting(statement),
+            commands.timed(session) if timing else nullcontext(),
+            budget.effort(session.effort),
+        ):
             self._dispatch(statement)
 
     def _dispatch(self, statement: Statement) -> None:

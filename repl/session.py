@@ -75,6 +75,7 @@ class Session:
     given: str = "true"
     under: tuple[str, ...] = ()
     time_limit: float | None = None
+    effort: int | None = None
     timing: bool = False
     last_question: Answer | None = None
     inconsistent: bool = False

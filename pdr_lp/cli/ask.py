@@ -30,6 +30,9 @@ from pdr_lp.frontend.summary import marginal_lines
 @click.option("--all", "everything", is_flag=True, help="Give all the reasons.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @options.time_limit
+@click.option(
+    "--effort", type=click.IntRange(min=0), metavar="STEPS", help="Steps to spend on the bounds of a network."
+)
 @options.loading
 def command(
     file: str,
@@ -42,6 +45,7 @@ def command(
     everything: bool,
     as_json: bool,
     time_limit: float | None,
+    effort: int | None,
     loading: LoadOptions,
 ) -> None:
     """Answer QUERY, or else the query facts of FILE.
@@ -54,7 +58,7 @@ def command(
     why = why or everything
     if marginals and (query is not None or queries is not None or why):
         raise click.UsageError("--marginals goes with none of QUERY, --queries and --why")
-    with budget.limit(time_limit) as restart:
+    with budget.limit(time_limit) as restart, budget.effort(effort):
         with status_line():
             theory = Theory.load(file, **loading)
         if marginals:

@@ -22,6 +22,9 @@ from pdr_lp.frontend.progress import status_line
 )
 @options.under()
 @options.time_limit
+@click.option(
+    "--effort", type=click.IntRange(min=0), metavar="STEPS", help="Steps to spend on the bounds of a network."
+)
 @options.loading
 def command(
     file: str,
@@ -32,6 +35,7 @@ def command(
     max_nodes: int,
     under: str | None,
     time_limit: float | None,
+    effort: int | None,
     loading: LoadOptions,
 ) -> None:
     """Draw the ranks, priorities and conflicts of FILE, or its network.
@@ -40,7 +44,7 @@ def command(
     """
     if query is not None and focus:
         raise click.UsageError("--query does not go with --focus")
-    with status_line(), budget.limit(time_limit):
+    with status_line(), budget.limit(time_limit), budget.effort(effort):
         theory = Theory.load(file, **loading)
         if query is None:
             picture = graph.picture(theory, given, focus, max_nodes, time_limit, under)

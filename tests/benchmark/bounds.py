@@ -70,7 +70,9 @@ def beside_pyagrum(cases, results, slow) -> Row:
     if not slow or not find_spec("pyagrum"):
         return work, "skipped: needs --slow and pyAgrum", goal, None
     command = [sys.executable, "-m", "tests.benchmark.bounds"]
-    pairs = [(ours, reply(command, 6 * PEER_SECONDS, case, peer=True)) for case, ours in zip(cases, results, strict=True)]
+    pairs = [
+        (ours, reply(command, 6 * PEER_SECONDS, case, peer=True)) for case, ours in zip(cases, results, strict=True)
+    ]
     done = [(ours, theirs) for ours, theirs in pairs if not isinstance(theirs, str)]
     speed = geometric_mean(theirs["seconds"] / ours[0] for ours, theirs in done)
     mine = geometric_mean((answer.upper - answer.lower) / width for (_, answer, width), _ in done)

@@ -54,7 +54,10 @@ def fresh_questions(name, seed, count=8):
 
 def chain(length):
     """Each kind has a theory, and its queries with their evidence."""
-    rows = [rf"cpt(x({n + 1}) | x({n}), [0.998, 0.999]). cpt(x({n + 1}) | \+ x({n}), [0.001, 0.002])." for n in range(1, length)]
+    rows = [
+        rf"cpt(x({n + 1}) | x({n}), [0.998, 0.999]). cpt(x({n + 1}) | \+ x({n}), [0.001, 0.002])."
+        for n in range(1, length)
+    ]
     last, middle = f"x({length})", f"x({length // 2})"
     return "\n".join(["cpt(x(1), [0.3, 0.4]).", *rows]), [(last, "true"), ("x(1)", last), (middle, f"x(1), {last}")]
 
@@ -62,7 +65,10 @@ def chain(length):
 def one_disease(count):
     rows = [rf"cpt(t({n}) | ill, [0.6, 0.62]). cpt(t({n}) | \+ ill, [0.4, 0.42])." for n in range(count)]
     results = ["\\+ " * (n % 2) + f"t({n})" for n in range(count)]
-    return "\n".join(["cpt(ill, [0.01, 0.02]).", *rows]), [("ill", ", ".join(results)), ("t(0)", ", ".join(results[1:]))]
+    return "\n".join(["cpt(ill, [0.01, 0.02]).", *rows]), [
+        ("ill", ", ".join(results)),
+        ("t(0)", ", ".join(results[1:])),
+    ]
 
 
 def noisy_or(count):

@@ -100,7 +100,7 @@ python_value(Theory, Value, Reply) :-
 
 converted(interval(Lower, Upper), _, Fields) :-
     with_long_fractions(py{lower: Lower, upper: Upper}, Fields).
-converted(enclosure(Lower, Upper, _, _), _, py{lower: Lower, upper: Upper}).
+converted(enclosure(Lower, Upper, Least, Greatest), _, py{lower: Lower, upper: Upper, attained: [Least, Greatest]}).
 converted(empty(Reason), _, py{empty: Reason}).
 converted(verdict(Verdict), _, py{verdict: Verdict}).
 converted(explained(Answer, Explanation), Theory, [Fields, Details, Lines, AllLines]) :-
