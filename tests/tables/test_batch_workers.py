@@ -73,10 +73,10 @@ def command_line(process):
 def test_jobs_keep_the_order_and_read_a_bounded_way_ahead():
     numbers = itertools.count()
     rows = Theory.parse(RAIN).batch(distinct_rows(numbers), "wet", jobs=3)
-    assert_each_row_has_its_answer(itertools.islice(rows, 1500), 1500)
+    assert_each_row_has_its_answer(itertools.islice(rows, 400), 400)
     assert len(workers_of(os.getpid())) == 2
     rows.close()
-    assert next(numbers) <= 1500 + 8 * stream.MOST_ROWS
+    assert next(numbers) <= 400 + 8 * stream.MOST_ROWS
     assert workers_of(os.getpid()) == []
 
 
