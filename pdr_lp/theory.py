@@ -188,10 +188,8 @@ class Theory:
         from pdr_lp.tables.mappings import batch
         from pdr_lp.tables.questions import Options
 
-        asked, *columns = map(_listed, (queries, observed, evidence, ignore))
-        options = Options(
-            asked, claims or {}, columns[0], columns[1], columns[2], under, time_limit, prefix, rounded, effort
-        )
+        asked, seen, used, ignored = map(_listed, (queries, observed, evidence, ignore))
+        options = Options(asked, claims or {}, seen, used, ignored, under, time_limit, prefix, rounded, effort)
         return batch(self, rows, options, jobs, scheduler)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -336,8 +334,8 @@ def _semantics(under: str | None) -> str:
     return "default" if under is None else _text(under, "semantics")
 
 
-def _listed(names: _Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def _listed(names: _Names | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names if names is not None else ())
 
 
 def _evidence(given: Given) -> Given:

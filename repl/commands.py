@@ -110,6 +110,12 @@ def _time(session: Session, argument: Part) -> None:
             asking.ask(session, argument)
 
 
+def _batch(session: Session, argument: Part) -> None:
+    from .tables import batch  # most sessions read no table
+
+    batch(session, argument)
+
+
 def _quit(session: Session, argument: Part) -> None:
     session.finished = session.may_drop_changes("Leave")
 
@@ -139,6 +145,9 @@ COMMANDS = (
             "The plot marks where the kept defaults change. A variable can stand for the bound that moves."),
     Command("marginals", asking.marginals, "[given E]", "answer for every proposition at once",
             (":marginals", ":marginals given \\+ moves")),
+    Command("batch", _batch, "FILE QUERY", "answer for the first rows of a CSV table",
+            (":batch examples/loans.csv repays", ":batch 'my cases.csv' prob(repays, [0.85, 1]) under lex"),
+            "pdr batch answers every row, and writes the table."),
     Command("queries", asking.queries, "", "answer the theory's query facts"),
     Command("given", asking.given, "[EVIDENCE]", "set evidence for every query",
             (":given penguin, yellow", ":given true"), "A query's own evidence is added to it."),

@@ -38,7 +38,7 @@ class Completions(Completer):
             fitting = [command for command in commands.COMMANDS if command.name.startswith(named[1])]
             return [Completion(f":{each.name}", -len(text), display_meta=each.summary) for each in fitting]
         argument = text[named.end() :].lstrip()
-        if takes_path(named[1]):
+        if takes_path(named[1]) or (named[1] == "batch" and " " not in argument):
             return _paths(argument, complete_event)
         try:
             command = commands.find(Part(named[1]))

@@ -202,6 +202,8 @@ def test_rows_without_an_answer_say_why(penguins):
         ({"under": "lax"}, "lex"),
         ({"observed": "test"}, "names nothing"),
         ({"time_limit": -1}, "no time limit"),
+        ({"effort": -1}, "no effort"),
+        ({"claims": ["fly"]}, "mapping"),
         ({"jobs": 0}, "jobs"),
         ({"jobs": 2, "scheduler": "127.0.0.1:1"}, "exclude each other"),
     ],
