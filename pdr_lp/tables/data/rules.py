@@ -50,6 +50,7 @@ class Rule:
     above: Sequence[int] = ()
     replacing: Sequence[int] = ()
     cutting: Sequence[int] = ()
+    side: int = 0
     twins: Sequence[int] = ()
     about: frozenset[str] = field(init=False)
 
@@ -74,7 +75,9 @@ class Outline:
         self.under, self.inherits, records, relations = self.request("outline", "outline", under or "default")
         self.rules: dict[int, Rule] = {}
         self.families = defaultdict[frozenset[str], list[Rule]](list)
-        related = {relation.pop("id"): relation for relation in relations}
+        related = defaultdict[int, dict[str, Any]](dict)
+        for relation in relations:
+            related[relation.pop("id")].update(relation)
         for id_, kind, lower, upper, head, condition in records:
             bounds = None if lower == "fit" else (Fraction(lower), Fraction(upper))
             rule = Rule(id_, kind, bounds, formula_of(head), formula_of(condition), **related.get(id_, {}))

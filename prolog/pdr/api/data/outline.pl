@@ -37,7 +37,7 @@ A formula crosses as it was written, so that it mentions the same variables. It 
 %!  outline(+Theory, +Under, -Reply) is det.
 %
 %   Reply is `[Semantics, Inherits, Rules, Relations]`. Inherits says whether a class inherits defaults that compete.
-%   A rule is `[Id, Kind, Lower, Upper, Head, Condition]`. A relation is a dict: see default_relation/4.
+%   A rule is `[Id, Kind, Lower, Upper, Head, Condition]`. A relation is a dict about the rule `id`.
 
 outline(Theory, Under, [Semantics, @(Inherits), Rules, Relations]) :-
     chosen_semantics(Theory, Under, Semantics),
@@ -103,6 +103,9 @@ certainty(Theory, Condition) :-
     formula_condition(Theory, implies(Phi, Head), Condition),
     Condition \== true.
 
+%   A variable with factors gives each of its rules a `side`: 1 if it has the factors' head, and -1 for the negation.
+%   A factor's `twins` count as one with it, and it gives way where one of `replacing` applies.
+
 relation(Semantics, Theory, Facts, Relation) :-
     findall(About-default(Id, Priority, Psi, Phi),
             (   nth1(Id, Facts, fact(Body, _)),
@@ -124,13 +127,18 @@ relation(Semantics, Theory, Facts, Relation) :-
     checkpoint,
     default_relation(Background, Classes, Class, Plain),
     ( Semantics == bayes -> with_cutting(Theory, Variable, Background, Plain, Relation) ; Relation = Plain ).
-relation(bayes, Theory, _, py{id: Id, twins: Ids, replacing: Replacing}) :-
+relation(bayes, Theory, _, Relation) :-
     has_families(Theory),
-    family(Theory, Variable, _),
-    factors(Theory, Variable, factors(_, _, Each)),
-    member(factor(Ids, _, _, _), Each),
-    member(Id, Ids),
-    findall(Other, ( member(factor([Other|_], _, _, Replaced), Each), ord_memberchk(Id, Replaced) ), Replacing).
+    family(Theory, Variable, family(_, Rules)),
+    factors(Theory, Variable, factors(_, Yes-No, Each)),
+    member(rule(Id, Kind, Head-_, _, _), Rules),
+    ( memberchk(Head-Found, [Yes-1, No-(-1)]) -> Side = Found ; Side = 0 ),
+    (   Kind = factor(_)
+    ->  ( member(factor(Ids, _, _, _), Each), memberchk(Id, Ids) -> Twins = Ids ; Twins = [Id] ),
+        findall(Other, ( member(factor([Other|_], _, _, Replaced), Each), ord_memberchk(Id, Replaced) ), Replacing),
+        Relation = py{id: Id, side: Side, twins: Twins, replacing: Replacing}
+    ;   Relation = py{id: Id, side: Side}
+    ).
 
 %   Reach has the variables that the class's condition can say something about.
 
