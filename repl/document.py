@@ -13,8 +13,9 @@ from pdr_lp import Fact, InputError, Theory, _prolog
 from pdr_lp.formats import facts_text, is_foreign
 from pdr_lp.frontend import LoadOptions
 from pdr_lp.text import is_gzipped, open_text
+from pdr_lp.tokens import LINE_END, clauses, commented_out, is_rule
 
-from .tokens import LINE_END, clauses, closed, is_rule
+from .tokens import closed
 
 TYPED = "typed"
 
@@ -178,7 +179,7 @@ class Document:
                 hidden.append(_hideable(fact))
         text = self.text
         for start, end in sorted(spans, reverse=True):
-            text = _commented_out(text, start, end)
+            text = commented_out(text, start, end, "retracted")
         retracted = (*self.retracted, *(fact.text for fact in facts if fact.file != TYPED))
         return replace(
             self, text=text, typed=tuple(typed.values()), hidden=(*self.hidden, *hidden), retracted=retracted
@@ -190,14 +191,3 @@ def _hideable(fact: Fact) -> Fact:
         cause = f"{fact.text} comes from a rule or an included file, and other facts may need it"
         raise InputError(cause, fact.file, fact.line, hint="change it there, and :reload")
     return fact
-
-
-def _commented_out(text: str, start: int, end: int) -> str:
-    """Every comment inside the clause or after it stays, and so do the numbers of the lines where that is possible."""
-    clause, line_end = text[start:end], LINE_END.search(text, end)
-    rest = text[end : line_end.start() if line_end else None].strip()
-    shared = bool(rest) and not rest.startswith("%")
-    if shared and "*/" not in clause and "/*" not in clause:
-        return f"{text[:start]}/* retracted: {clause} */{text[end:]}"
-    comment = "% retracted: " + LINE_END.sub(lambda found: f"{found[0]}% ", clause)
-    return text[:start] + comment + ((line_end[0] if line_end else "\n") if shared else "") + text[end:]

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import itertools
 import os
-import re
 from pathlib import Path
 
 from pdr_lp import InputError, PdrError, Theory
 from pdr_lp.files import atomically
+from pdr_lp.tokens import INCLUDE, clauses, included_name
 
 from .document import Document, is_plain
-from .tokens import clauses
-
-_INCLUDE = re.compile(r""":-\s*include\(\s*((?:'[^'\\]*'|"[^"\\]*"|[\w/ ])+?)\s*\)\s*\.""")
 
 
 def save(document: Document, theory: Theory, path: str, force: bool) -> list[str]:
@@ -86,8 +83,8 @@ def _with_includes_moved(text: str, old: Path, new: Path) -> str:
     if old == new:
         return text
     for _, start, end in reversed(list(clauses(text))):
-        if found := _INCLUDE.fullmatch(text, start, end):
-            name = "".join(quoted or bare for _, quoted, bare in re.findall(r"""(['"])(.*?)\1|(\S)""", found[1]))
+        if found := INCLUDE.fullmatch(text, start, end):
+            name = included_name(found)
             if not Path(name).is_absolute():
                 moved = os.path.relpath(old / name, new).replace("\\", "\\\\").replace("'", "\\'")
                 text = f"{text[: found.start(1)]}'{moved}'{text[found.end(1) :]}"

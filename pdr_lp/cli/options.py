@@ -18,6 +18,15 @@ from pdr_lp.text import checked_encoding
 FILE = click.Path(readable=False)
 
 theory_file = click.argument("file", type=FILE)
+past_cases = click.argument("data", type=FILE, callback=lambda _, __, name: "/dev/stdin" if name == "-" else name)
+confidence = click.option(
+    "--confidence",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.95,
+    show_default=True,
+    metavar="LEVEL",
+    help="How often an interval from the data is to hold the true rate.",
+)
 time_limit = click.option(
     "--time-limit",
     type=click.FloatRange(min=0),

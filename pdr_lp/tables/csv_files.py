@@ -60,7 +60,7 @@ class CsvTable:
         self.titles = [line.strip(f" \n{separator}") for line in top[: self.line - 1] if line.strip(f" \n{separator}")]
         self.empty_rows = 0
         self._joined: list[str] = []
-        self._separator = separator
+        self.separator, self.is_spaced = separator, spaced
         first, *sample = (record.cells for record in _records(top[self.line - 1 :], separator, spaced))
         self.header = first[: max(map(_width, [first, *(cells[: len(first)] for cells in sample)]))]
         # Some programs end every row, but not the header, with a separator.
@@ -69,11 +69,29 @@ class CsvTable:
         numeric = [place for place, subject in self._subjects if isinstance(subject, NumericVariable)]
         self.marks = marks_of((cells[place] for cells in sample for place in numeric if place < len(cells)), separator)
         self._all_evidence = known == len(self.header)
-        self._records = islice(_records(chain(top[self.line - 1 :], lines), separator, spaced, self.line), 1, None)
+        self._file, self._top = file, top[self.line - 1 :]
 
     def __iter__(self) -> Iterator[Record]:
-        width = len(self.header)
-        for line, cells, fault, lines in self._records:
+        return self.records(self.line, chain(self._top, _lines(self._file, self.name, self.line + len(self._top))))
+
+    def stretches(self, size: int) -> Iterator[tuple[int, str]]:
+        """In place of the rows: whole lines of about `size` characters together, after the number of the first."""
+        line, text = self.line, "".join(self._top)
+        while text:
+            text += next(_lines(self._file, self.name, line + text.count("\n")), "") if text[-1] != "\n" else ""
+            # A quoted cell may go on in the next line.
+            is_open, more, room = '"' in text and text.count('"') % 2, [], csv.field_size_limit()
+            while is_open and room > 0 and (following := self._file.readline(MAX_LINE)):
+                more.append(following)
+                is_open, room = not following.count('"') % 2, room - len(following)
+            text = "".join([text, *more])
+            yield line, text if text[-1] == "\n" else f"{text}\n"
+            line, text = line + text.count("\n"), self._file.read(size)
+
+    def records(self, start: int, text: Iterable[str]) -> Iterator[Record]:
+        """The rows in some lines of the table, of which the first has the number `start`."""
+        width, found = len(self.header), _records(text, self.separator, self.is_spaced, start)
+        for line, cells, fault, lines in islice(found, int(start == self.line), None):
             if lines and self._look_like_rows(lines):
                 self._joined.append(span := f"{line}-{line + len(lines) - 1}")
                 fault = f"quotes join lines {span} into one row, though each looks like a whole row"
@@ -94,7 +112,7 @@ class CsvTable:
 
     def _look_like_rows(self, lines: Sequence[str]) -> bool:
         """Two stray quotes, such as inch marks, make one well-formed cell of all that is between them."""
-        rows = [line.rstrip("\n").split(self._separator) for line in lines]
+        rows = [line.rstrip("\n").split(self.separator) for line in lines]
         whole = [row for row in rows if len(self.header) <= len(row) <= self._widest]
         return sum(all(_fits(subject, row[place]) for place, subject in self._subjects) for row in whole) > 1
 
@@ -110,8 +128,8 @@ def _defused(cell: str) -> str:
     return _AFTER_SEMICOLON.sub(lambda match: _defused(match[0]), safe) if ";" in safe else safe
 
 
-def _lines(file: TextIO, name: str) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+def _lines(file: TextIO, name: str, first: int = 1) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), first):
         if len(line) > MAX_LINE:
             raise LimitExceeded(f"the line has more than {MAX_LINE:,} characters", name, number)
         yield line

@@ -14,6 +14,7 @@ from pdr_lp.errors import InputError
 from pdr_lp.tables.cells import cell_text
 
 _BLOCK_ROWS = 65_536
+_FEW_VALUES = 1000
 
 
 class Frame:
@@ -28,6 +29,28 @@ class Frame:
             cause = f"a {type(native).__name__} is no table of cases"
             raise InputError(cause, hint="give a DataFrame that is in memory, or mappings") from None
         self.header = [cell_text(name) for name in self._frame.columns]
+
+    def __len__(self) -> int:
+        return len(self._frame)
+
+    def distinct(self, position: int, start: int, stop: int) -> tuple[Any, Any]:
+        """Some rows of a column: their cells, as a list or an array of floats, and each row's place among those."""
+        import numpy as np
+
+        column = self._frame.get_column(self._frame.columns[position])[start:stop]
+        try:
+            if column.implementation.is_pandas():
+                index = column.to_native().factorize()[0] + 1
+            else:
+                index = column.rank("dense").fill_null(0).cast(nw.Int64).to_numpy()
+        except Exception:  # cells that are lists, for one; each library has its own errors
+            return _cells(column), np.arange(len(column))
+        examples = np.full(index.max() + 1, index.argmax())
+        examples[index] = np.arange(len(index))
+        values = column[examples]
+        if column.dtype == nw.Float64 or (column.dtype.is_integer() and len(values) > _FEW_VALUES):
+            return values.cast(nw.Float64).to_numpy(), index
+        return _cells(values), index
 
     def rows(self, positions: Sequence[int]) -> Iterator[tuple[str, ...]]:
         """Only the cells at `positions` are filled in."""

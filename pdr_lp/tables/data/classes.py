@@ -97,7 +97,7 @@ class _Family:
             outside = beside.union(*(member.above for member in cell))
             ids = ([member.source.id for member in self.members if member in side] for side in (cell, outside))
             if subclass := self.outline.subclass(*ids):
-                self.cells.append(_Class(cell[-1].like, cell[-1].source, True, subclass, overlaps=bool(rivals)))
+                self.cells.append(_Class(cell[-1].like, cell[-1].source, True, subclass, overlaps=len(cell) > 1))
                 for member in cell:
                     member.cells.append(self.cells[-1])
                     member.overlaps |= any(not _are_nested(member, rival) for rival in rivals)

@@ -122,6 +122,15 @@ class Fit:
             except InconsistentTheory as error:
                 yield f"the fitted theory cannot be used as it is: {error}"
 
+    @property
+    def summary(self) -> str:
+        added = sum(len(change.added) for change in self.changes.values())
+        left_out = sum(bool(change.left_out) for change in self.changes.values())
+        parts = [(len(self._wanted), "fitted"), (added, "added"), (left_out, "left out")]
+        done = ", ".join(f"{count:,} {what}" for count, what in parts if count or what == "fitted")
+        rows = f"{self.sample.size:,} row{'s' * (self.sample.size != 1)}"
+        return f"{rows} under {self.outline.under}, at {100 * self.confidence:g}% confidence: {done}"
+
     def text_of(self, id_: int) -> str:
         """The fact with its new bounds."""
         text, change = self.outline.facts[id_].text, self.changes.get(id_)

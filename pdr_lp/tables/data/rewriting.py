@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pdr_lp import _prolog
 from pdr_lp.errors import PdrError
-from pdr_lp.formats import facts_text, is_foreign
+from pdr_lp.formats import facts_text
 from pdr_lp.includes import included, real_path
 from pdr_lp.results import Fact
 from pdr_lp.tables.data.changes import Change, bounds_text
@@ -141,8 +141,3 @@ def _checked(text: str, file: File, expected: Theory) -> str | None:
                 text = commented_out(text, start, end, "no longer called") if name == helper else text
     except (PdrError, StopIteration):
         return None
-
-
-def own_text(file: File) -> str | None:
-    """The text of a theory's file, unless it is of another tool's format."""
-    return None if is_foreign(file.name) else facts_text(file.name, file.encoding)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -71,9 +72,9 @@ class Source:
             if split and split.is_whole:
                 if len(split.regular):
                     yield Slab(split.regular + line, split.column)
-                records = [each for n in split.others.tolist() for each in table.records(line + n, split.line(n))]
+                records = [each for n in split.others.tolist() for each in table.records(line + n, [split.line(n)])]
             else:
-                records = [*table.records(line, text)]
+                records = [*table.records(line, io.StringIO(text))]
             sound = [record for record in records if not record.fault]
             faulty += len(records) - len(sound)
             first_fault = first_fault or next((record.fault for record in records if record.fault), None)
