@@ -4,8 +4,9 @@
 |---|---|
 | The rules, as Prolog outlines them | `rules`, over `formulas` |
 | A table, a block of rows at a time | `sources`, with `splitting` for CSV |
-| What its cells say | `coding`, and `strangers` for the columns that the theory does not name |
+| What its cells say | `coding` |
 | Counting | `sample` keeps the rows as codes, and `intervals` turns counts into bounds |
-| Fitting | `fitting`, with `classes` for defaults that are inherited and `logistic` for factors; then `rewriting` |
-| Auditing | `auditing`, with `expectation` for factors, `exceptions` and `backtest` |
+| Fitting | `fitting` finds the `changes`, with `classes` where defaults are inherited; then `rewriting` |
+| Auditing | `auditing`, with `exceptions` among the `candidates`, and `backtest` |
+| A variable with `factors` | is fitted by `logistic`, and audited by its expected counts |
 """

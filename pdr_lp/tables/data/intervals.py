@@ -9,8 +9,9 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, rel_entr
 
+from pdr_lp.audit import Interval, Status
 from pdr_lp.errors import InputError
 from pdr_lp.tables.data.rules import Bounds
 
@@ -60,3 +61,25 @@ def are_apart(one: Sequence[Any], other: Sequence[Any]) -> bool:
 def signed(bounds: Bounds, sign: int) -> Bounds:
     """Those of the head's negation, if `sign` is negative."""
     return bounds if sign > 0 else (1 - bounds[1], 1 - bounds[0])
+
+
+def floats(bounds: Sequence[Any]) -> Interval:
+    return float(bounds[0]), float(bounds[1])
+
+
+def judged(counts: Sequence[Count], expected: Sequence[Interval], confidence: float) -> list[tuple[Status, Interval]]:
+    """Whether each count's interval meets the one that was `expected`, and that interval."""
+    return [
+        (
+            "no_cases" if not count.cases else "contradicted" if are_apart(ends, bounds) else "fits",
+            floats(outward(*ends)),
+        )
+        for count, ends, bounds in zip(counts, binomial_ends(counts, confidence), expected, strict=True)
+    ]
+
+
+def surprise(hits: int, cases: int, expected: Interval) -> float:
+    """The logarithm of how much likelier the count is at its own rate than at the nearest one that was `expected`."""
+    rate = hits / (cases or 1)
+    nearest = min(max(rate, expected[0]), expected[1])
+    return float(cases * (rel_entr(rate, nearest) + rel_entr(1 - rate, 1 - nearest))) if cases else 0

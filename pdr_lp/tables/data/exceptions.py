@@ -1,0 +1,240 @@
+"""Narrower classes in which a default clearly fails.
+
+A default is tested where it has the last word: outside the classes of whatever outranks it, and of any rival that
+allows more. There each row's risk is within its bounds, if the theory is right. So each class has an exact binomial
+test at either bound, and Bonferroni's correction covers all of them. A class is suggested only if it also differs from
+the rest of those rows, as otherwise it is the default that is wrong. Its interval is at the corrected level too, since
+the most striking of many counts overstates its rate.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betainc, ndtri
+
+from pdr_lp.audit import Suggestion
+from pdr_lp.tables.data.candidates import Candidate
+from pdr_lp.tables.data.changes import bounds_text
+from pdr_lp.tables.data.coding import Floats
+from pdr_lp.tables.data.factors import Model
+from pdr_lp.tables.data.formulas import Rows, masks, union, variables, without, words
+from pdr_lp.tables.data.intervals import Count, are_apart, binomial_bounds, floats, outward, signed, surprise
+from pdr_lp.tables.data.rules import Outline, Rule
+from pdr_lp.tables.data.sample import Block, Sample
+
+MOST_OF_A_DEFAULT = 3
+
+
+class _Choice(NamedTuple):
+    """One of a candidate's two classes: 0 where it holds, and 1 where it fails."""
+
+    candidate: Candidate
+    side: int
+
+    @property
+    def opposite(self) -> _Choice:
+        return _Choice(self.candidate, 1 - self.side)
+
+
+@dataclass(eq=False)
+class _Search:
+    """For rows where the head of `rule` is too common, or too rare if `sign` is negative.
+
+    They are `outside` the conditions of some rules, and `within` the opposites of the exceptions found so far.
+    """
+
+    outline: Outline
+    rule: Rule
+    sign: int
+    outside: list[Rule]
+    model: Model | None
+    within: list[_Choice] = field(default_factory=list)
+
+    @property
+    def bound(self) -> float:
+        assert self.rule.bounds
+        return float(signed(self.rule.bounds, self.sign)[1])
+
+    def rows(self, block: Block, further: Sequence[_Choice] = (), outside: Sequence[Rule] | None = None) -> Rows:
+        others = (each.condition for each in (self.outside if outside is None else outside))
+        rows = block.holding(without(self.rule.condition, others)) & block.deciding(self.outline.measure(self.rule).needed)
+        for candidate, side in (*self.within, *further):
+            rows &= candidate.truth(block)[side]
+        return rows
+
+
+class _Tests:
+    """For each search, candidate and side: the `events`, the `cases`, and the most events that are `expected`."""
+
+    def __init__(self, sample: Sample, searches: Sequence[_Search], candidates: Sequence[Candidate]) -> None:
+        totals = np.zeros((3, len(searches), len(candidates), 2))
+        for block in sample.blocks():
+            totals += _tallied(block, searches, candidates)
+        self.events, self.cases, self.expected = totals
+        self.expected += self.cases * np.reshape([0 if each.model else each.bound for each in searches], (-1, 1, 1))
+        self.divides = (self.cases > 0).all(axis=2, keepdims=True).repeat(2, axis=2)
+        self.chance = _chance(self.events, self.cases, self.expected)
+
+    @property
+    def contrast(self) -> Floats:
+        """By how many standard errors a class is further beyond what is expected than the other side is."""
+        events, cases, expected = (each.sum(axis=2, keepdims=True) for each in (self.events, self.cases, self.expected))
+        with np.errstate(all="ignore"):
+            share = np.where(expected > 0, self.expected / expected, self.cases / cases)
+            variance = events * (1 - events / cases) * share * (1 - share)
+            return np.nan_to_num((self.events - events * share) / np.sqrt(variance), posinf=0, neginf=0)
+
+    def merits(self, level: float) -> Floats:
+        """The contrast of each class that is an exception, and 0 for the others."""
+        contrast = self.contrast
+        differs = (self.chance[..., ::-1] > 0.05) | (contrast > -ndtri(level))
+        return np.where(self.divides & (self.chance < level) & differs, contrast, 0)
+
+
+def suggestions(
+    outline: Outline,
+    sample: Sample,
+    candidates: Sequence[Candidate],
+    models: Mapping[frozenset[str], Model],
+    confidence: float,
+) -> list[Suggestion]:
+    searches = [search for rule in outline.rules.values() for search in _searches(outline, rule, models)]
+    if not (searches and candidates):
+        return []
+    effects = {about: _effects(outline, about) for about in {search.rule.about for search in searches}}
+    usable = {about: np.array([each.variable not in names for each in candidates]) for about, names in effects.items()}
+    tests = _Tests(sample, searches, candidates)
+    tried = (tests.divides & np.array([usable[search.rule.about] for search in searches])[..., None]).sum()
+    # Half of what the confidence allows goes to the first round, which leaves a clear margin.
+    level = (1 - confidence) / 2 / max(1, int(tried))
+    found: list[tuple[float, Suggestion]] = []
+    for round_ in range(MOST_OF_A_DEFAULT):
+        tests = _Tests(sample, searches, candidates) if round_ else tests
+        merits = tests.merits(level) * np.array([usable[search.rule.about] for search in searches])[..., None]
+        ranked = defaultdict[Rule, list[tuple[float, int]]](list)
+        for index, search in enumerate(searches):
+            ranked[search.rule].append((round(merits[index].max(), 6), -index))
+        going_on = []
+        for rule, options in ranked.items():
+            own, (merit, index) = [searches[-each] for _, each in options], max(options)
+            if merit > 0:
+                place, side = np.unravel_index(merits[-index].argmax(), merits.shape[1:])
+                choice = _refined(sample, searches[-index], _Choice(candidates[place], int(side)), level)
+                found += _suggested(sample, searches[-index], [choice], level)
+                for search in own:
+                    search.within.append(choice.opposite)
+            if merit > 0 and round_ + 1 < MOST_OF_A_DEFAULT:
+                going_on += own
+            elif own[0].within:  # what the exceptions leave may be one too
+                found += [each for search in own for each in _suggested(sample, search, [], level)]
+        if not (searches := going_on):
+            break
+    return [each for _, each in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _searches(outline: Outline, rule: Rule, models: Mapping[frozenset[str], Model]) -> Iterator[_Search]:
+    if rule.kind != "default" or not rule.bounds or (rule.about in models and not rule.side):
+        return
+    family = outline.families[rule.about]
+    above = [outline.rules[other] for other in rule.above]
+    binding = [other for other in family if other.kind == "strict" and other.condition != "true"]
+    rivals = [each for each in family if each.group == rule.group and rule.id not in each.above and each not in above]
+    for sign in (1, -1):
+        bound = signed(rule.bounds, sign)[1]
+        more = [each for each in rivals if each.bounds and signed(each.bounds, sign * rule.sign * each.sign)[1] > bound]
+        if bound < 1:
+            yield _Search(outline, rule, sign, [*above, *binding, *more], models.get(rule.about))
+
+
+def _effects(outline: Outline, about: frozenset[str]) -> set[str]:
+    """The variables that the theory makes depend on these. A test result is no exception to the risk of a disease."""
+    found, links = {*about}, {(rule.about, variables(rule.condition, rule.head)) for rule in outline.rules.values()}
+    while more := {name for heads, causes in links if not found.isdisjoint(causes) for name in heads} - found:
+        found |= more
+    return found
+
+
+def _tallied(block: Block, searches: Sequence[_Search], candidates: Sequence[Candidate]) -> Floats:
+    truths = [each.truth(block) for each in candidates]
+    # Most columns are filled in the same rows, so the second side is cheaper to find as what the first one leaves.
+    sets = {rows: None for truth in truths for rows in (truth[0], union(truth))}
+    lines = {rows: line for line, rows in enumerate(sets)}
+    first, both = ([lines[rows] for rows in side] for side in ([each[0] for each in truths], map(union, truths)))
+    matrix, counted = words([*sets], block.size), dict[Rows, Floats]()
+
+    def counts(rows: Rows) -> Floats:
+        if rows not in counted:
+            region = words([rows], block.size)[0]
+            used = np.flatnonzero(region)
+            common = matrix & region if 2 * len(used) > len(region) else matrix[:, used] & region[used]
+            counted[rows] = np.bitwise_count(common).sum(axis=1, dtype=np.uint32).astype(float)
+        return counted[rows]
+
+    totals, risks = np.zeros((3, len(searches), len(sets))), dict[Model, Floats]()
+    members = masks([*sets], block.size) if any(search.model for search in searches) else None
+    for index, search in enumerate(searches):
+        if rows := search.rows(block):
+            hits, cases = counts(rows & block.holding(search.rule.head)), counts(rows)
+            totals[:2, index] = hits if search.sign > 0 else cases - hits, cases
+            if (model := search.model) and members is not None:
+                low, high = risks[model] if model in risks else risks.setdefault(model, model.risks(model.in_force(block)))
+                inside = masks([rows], block.size)[0]
+                most = high if search.sign == search.rule.side else 1 - low
+                totals[2, index] = np.einsum("ij,j->i", members.compress(inside, axis=1), most[inside])
+    return np.stack([totals[..., first], totals[..., both] - totals[..., first]], axis=3)
+
+
+def _chance(events: Floats, cases: Floats, expected: Floats) -> Floats:
+    """That of so many events or more. Where the rows' risks differ it is less than this, by Hoeffding's theorem."""
+    rate = np.clip(expected / np.maximum(cases, 1), 0, 1)
+    chance, is_over = np.ones(events.shape), events > expected + 0.5
+    chance[is_over] = betainc(events[is_over], (cases - events + 1)[is_over], rate[is_over])
+    return chance
+
+
+def _refined(sample: Sample, search: _Search, choice: _Choice, level: float) -> _Choice:
+    """The best threshold on the same side, among many more."""
+    if choice.candidate.finer is None:
+        return choice
+    finer = [choice.candidate, *choice.candidate.finer()]
+    return _Choice(finer[_Tests(sample, [search], finer).merits(level)[0, :, choice.side].argmax()], choice.side)
+
+
+def _suggested(
+    sample: Sample, search: _Search, further: Sequence[_Choice], level: float
+) -> Iterator[tuple[float, Suggestion]]:
+    """The fact for a class, after its importance, if its interval is apart from the default's."""
+    outline, rule, model, choices = search.outline, search.rule, search.model, _tightest([*search.within, *further])
+    hits, cases, met = 0, 0, set[Rule]()
+    for block in sample.blocks():
+        rows, whole = search.rows(block, further), search.rows(block, further, ())
+        hits, cases = hits + (rows & block.holding(rule.head)).bit_count(), cases + rows.bit_count()
+        met.update(other for other in search.outside if whole & block.holding(other.condition))
+    comparisons = [candidate.comparisons[side] for candidate, side in choices if candidate.comparisons]
+    subclass = outline.subclass([rule.id], [other.id for other in search.outside if other in met], comparisons)
+    if not (subclass and cases and rule.bounds):
+        return
+    if model:
+        regions = ((block, model.counted(block, search.rows(block, further))) for block in sample.blocks())
+        shifts = ((model.shifts(model.in_force(block)[:, inside]), np.ones(inside.sum())) for block, inside in regions)
+        count = Count(hits if rule.side > 0 else cases - hits, cases)
+        bounds = signed(outward(*model.baseline(count, shifts, 1 - 2 * level)), rule.side)
+    else:
+        [bounds] = binomial_bounds([Count(hits, cases)], 1 - 2 * level)
+    if are_apart(bounds, rule.bounds) and (bounds > rule.bounds) == (search.sign > 0):
+        conjuncts = [*subclass.conjuncts, *(candidate.texts[side] for candidate, side in choices)]
+        declaration = " ".join(dict.fromkeys(each.candidate.declaration for each in choices if each.candidate.declaration))
+        text = f"{declaration} {outline.default_text(rule, conjuncts, rule.priority, bounds_text(bounds))}.".lstrip()
+        importance = surprise(round(cases * sum(floats(bounds)) / 2), cases, floats(rule.bounds))
+        yield importance, Suggestion(text, hits, cases, outline.facts[rule.id], declaration)
+
+
+def _tightest(choices: Sequence[_Choice]) -> list[_Choice]:
+    """Of the thresholds on one side of a variable, the last one found implies the others."""
+    latest = {(each.candidate.variable, each.side) if each.candidate.comparisons else each: each for each in choices}
+    return [*latest.values()]
