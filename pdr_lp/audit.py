@@ -150,7 +150,7 @@ class Audit:
 
 
 def _record(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = {name: [*value] if isinstance(value, tuple) else value for name, value in fields}
+    record: dict[str, Any] = {name: [*value] if isinstance(value, tuple) else value for name, value in fields}
     if fact := record.get("fact"):
         record.update(fact=fact["text"], file=fact["file"], line=fact["line"])
     return record

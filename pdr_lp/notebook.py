@@ -1,4 +1,4 @@
-"""Answers as HTML, for Jupyter. Every text in them may be a user's, and is escaped."""
+"""Answers and audits as HTML, for Jupyter. Every text in them may be a user's, and is escaped."""
 
 from __future__ import annotations
 
@@ -23,6 +23,24 @@ def answer_html(
     parts += ['<pre style="white-space: pre-wrap">' + "\n".join(map(_text, reasons)) + "</pre>"] if reasons else []
     parts += [f'<div style="opacity: 0.75">note: {_text(note)}</div>' for note in notes]
     return f'<div class="{_NO_MATHEMATICS}">{"".join(parts)}</div>'
+
+
+def tables_html(sections: Sequence[tuple[str, Sequence[Sequence[str]], Sequence[str]]], notes: Sequence[str]) -> str:
+    """Each section has a title, a table whose first row is its header, and lines of text."""
+    parts = []
+    for title, (header, *rows), lines in sections:
+        body = _row("th", header) + "".join(_row("td", row) for row in rows)
+        parts += [f"<div><strong>{_text(title)}</strong></div><table>{body}</table>"]
+        parts += ['<pre style="white-space: pre-wrap">' + "\n".join(map(_text, lines)) + "</pre>"] if lines else []
+    parts += [f'<div style="opacity: 0.75">note: {_text(note)}</div>' for note in notes]
+    return f'<div class="{_NO_MATHEMATICS}">{"".join(parts)}</div>'
+
+
+def _row(tag: str, cells: Sequence[str]) -> str:
+    weight = "; font-weight: bold" if "contradicted" in cells else ""
+    return (
+        "<tr>" + "".join(f'<{tag} style="text-align: left{weight}">{_text(cell)}</{tag}>' for cell in cells) + "</tr>"
+    )
 
 
 def _bar(lower: Fraction | float | None, upper: Fraction | float | None) -> str:

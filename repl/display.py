@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import sys
 import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from pdr_lp import Answer, PdrError
 from pdr_lp.escapes import escaped
-from pdr_lp.frontend.printing import echo_styled
+from pdr_lp.frontend.printing import drawable, echo_styled
 
 from .inputs import Slip, Statement
 
@@ -23,7 +22,6 @@ _STYLES: dict[str, dict[str, Any]] = {
     "note": {"fg": "yellow"},
     "error": {"fg": "red", "bold": True},
 }
-_PLAIN = str.maketrans("█░·│┤└─▲", "#:.|++-^")
 _PAGE_WIDTH = 100
 
 
@@ -54,9 +52,7 @@ class Display:
 
     def draw(self, label: str, picture: str, caption: str = "") -> None:
         """One row of a picture, which is never wrapped."""
-        if "utf" not in (sys.stdout.encoding or "").lower():
-            picture = picture.translate(_PLAIN)
-        self._write((label, None), (picture, "plot"), (caption, "answer"))
+        self._write((label, None), (drawable(picture), "plot"), (caption, "answer"))
 
     def answer(self, answer: Answer) -> None:
         asked = f"{answer.question} under {answer.under}:"

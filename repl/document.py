@@ -57,7 +57,8 @@ class Document:
     """`disk` is None unless the text can be written back to `path`.
 
     A written fact is retracted by making it a comment. One that a rule made, or that another file holds, has no
-    text here, and is `hidden` instead. A file of another format is `unconverted` until it is first changed.
+    text here, and is `hidden` instead. A file of another format is `unconverted` until it is first changed. Once it is
+    `fitted`, what had been typed is part of `text`.
     """
 
     path: str | None = None
@@ -67,6 +68,7 @@ class Document:
     hidden: tuple[Fact, ...] = ()
     retracted: tuple[str, ...] = ()
     unconverted: bool = False
+    fitted: bool = False
     loading: LoadOptions = field(default_factory=LoadOptions)
 
     @classmethod
@@ -90,7 +92,7 @@ class Document:
     @cached_property
     def unsaved(self) -> bool:
         if self.disk is None:
-            return bool(self.typed or self.retracted)
+            return bool(self.typed or self.retracted or self.fitted)
         return bool(self.hidden) or self.whole() != self.disk.text
 
     def whole(self) -> str:

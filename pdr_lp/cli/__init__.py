@@ -20,7 +20,7 @@ from pdr_lp.text import show_guesses
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_COMMANDS = ("repl", "ask", "check", "script", "graph", "prolog", "batch", "fit", "convert")
+_COMMANDS = ("repl", "ask", "check", "script", "graph", "prolog", "batch", "fit", "audit", "convert")
 
 
 class _Commands(click.Group):

@@ -8,7 +8,6 @@ from pdr_lp.audit import BackTest, Interval
 
 _TOPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 _STEPS = 50
-_LABELS = "  answer  ", "    data  "
 
 
 def plot(backtest: BackTest) -> Iterator[tuple[str, str, str]]:
@@ -18,13 +17,15 @@ def plot(backtest: BackTest) -> Iterator[tuple[str, str, str]]:
     # One wide interval should not squeeze all the others into a corner.
     most = max(max(sum(band.answer) / 2, band.hits / band.cases) for band in backtest.bands)
     top = next((each for each in _TOPS if each >= 1.2 * most), 1)
-    for band in backtest.bands:
+    labels = [row[0] for row in backtest.table[1:]]
+    width = max(map(len, [*labels, "observed"]))
+    for label, band in zip(labels, backtest.bands, strict=True):
         rate = band.hits / band.cases
         data = _bar(band.interval, top, "─", " ")
         data[round(rate / top * _STEPS)] = "▲"
-        yield _LABELS[0], "".join(_bar(band.answer, top, "█", "·")), ""
-        yield _LABELS[1], "".join(data).rstrip(), "  contradicted" * (band.status == "contradicted")
-    yield " " * len(_LABELS[0]), f"0{top / 2:^{_STEPS - 1}g}{top:g}", ""
+        yield f"  {label:{width}}  ", "".join(_bar(band.answer, top, "█", "·")), ""
+        yield f"  {'observed':>{width}}  ", "".join(data).rstrip(), "  contradicted" * (band.status == "contradicted")
+    yield " " * (width + 4), f"0{top / 2:^{_STEPS - 1}g}{top:g}", ""
 
 
 def _bar(interval: Interval, top: float, inside: str, outside: str) -> list[str]:

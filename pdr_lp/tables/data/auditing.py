@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pdr_lp.audit import Audit, Breach, Interval, RuleCheck
+from pdr_lp.tables.cells import YES
 from pdr_lp.tables.data.backtest import backtests
 from pdr_lp.tables.data.candidates import Survey
 from pdr_lp.tables.data.exceptions import suggestions
@@ -29,7 +31,8 @@ def audit(theory: Theory, rows: Any, options: Options, confidence: float = 0.95)
     confidence, outline = checked_confidence(confidence), Outline(theory, options.under)
     if unfitted := [rule for rule in outline.rules.values() if rule.bounds is None]:
         raise outline.refusal("there are bounds that have not been fitted:", unfitted[:8], "run pdr fit first")
-    questions = Questions(theory, options) if options.queries else None
+    # No columns are added, so their names must not clash with the table's.
+    questions = Questions(theory, replace(options, prefix="\0")) if options.queries else None
     _ = questions and questions.semantics
     survey = Survey()
     sample = Sample(rows, questions.vocabulary if questions else outline.vocabulary(), options.ignore, survey)
@@ -84,7 +87,11 @@ def _expectations(model: Model, sample: Sample) -> Iterator[tuple[int, Interval]
     """The mean risk of the rows where each default and factor is in force."""
     sums = np.zeros((3, len(model.rules)))
     for patterns in model.patterns(sample):
-        sums += np.vstack([model.risks(patterns.in_force), np.ones(len(patterns.hit))]) * patterns.weight @ patterns.in_force.T
+        sums += (
+            np.vstack([model.risks(patterns.in_force), np.ones(len(patterns.hit))])
+            * patterns.weight
+            @ patterns.in_force.T
+        )
     for line in (*model.defaults, *model.factors):
         rule, (low, high, cases) = model.rules[line], sums[:, line].tolist()
         if cases:
@@ -105,7 +112,7 @@ def _breaches(outline: Outline, sample: Sample) -> Iterator[Breach]:
     counts, places = dict.fromkeys(certain, 0), {rule: list[int]() for rule in certain}
     for block in sample.blocks() if certain else ():
         for rule in certain:
-            if rows := block.holding(rule.condition) & block.truth(rule.head)[rule.bounds == (1, 1)]:
+            if rows := block.holding(rule.condition) & block.truth(rule.head)[rule.bounds == YES]:
                 counts[rule] += rows.bit_count()
                 found = block.places[masks([rows], block.size)[0]][:MOST_PLACES].tolist()
                 places[rule] = sorted([*places[rule], *found])[:MOST_PLACES]

@@ -16,7 +16,7 @@ from pdr_lp.tables.data.intervals import Count, floats, judged
 from pdr_lp.tables.data.rules import Outline
 from pdr_lp.tables.data.sample import Sample
 from pdr_lp.tables.names import listed
-from pdr_lp.tables.questions import Questions
+from pdr_lp.tables.questions import Questions, read_questions
 from pdr_lp.tables.stream import Executor, outcomes
 
 _MOST_GROUPS = 20
@@ -27,16 +27,19 @@ def backtests(
     outline: Outline, sample: Sample, questions: Questions, confidence: float
 ) -> tuple[list[BackTest], list[str]]:
     """One for each question, and notes. As in a batch, the column of an outcome is no evidence for it."""
-    asked = [[*map(formula_of, outline.request("outline", "question_wire", each.handle))] for each in questions.asked]
-    for question, formulas in zip(questions.asked, asked, strict=True):
+    texts = dict.fromkeys(text.strip() for text in questions.options.queries)
+    named = {
+        each.label: each for text in texts for each in read_questions(outline.theory, "conditional", text, text)
+    }.values()
+    asked = [[*map(formula_of, outline.request("outline", "question_wire", each.handle))] for each in named]
+    for question, formulas in zip(named, asked, strict=True):
         if lacking := sample.lacking(leaves(*formulas)):
             cause = f"the table has no column for {listed(lacking)}, so {question.label} cannot be back-tested"
             raise InputError(cause, sample.source.name, hint="a back-test needs the outcome of each case")
     reader = questions.reader(sample.source.header, sample.source.marks, is_whole=bool(sample.source.header))
     totals = [defaultdict[Interval | None, list[int]](lambda: [0, 0]) for _ in asked]
-    kinds, texts, executor = Counter[str](), dict[str, str](), Executor()
-    executor.send(questions)
-    for counts, outcome in outcomes(_cases(sample, reader, asked), questions, executor):
+    kinds, examples = Counter[str](), dict[str, str]()
+    for counts, outcome in outcomes(_cases(sample, reader, asked), questions, Executor()):
         for index, (hits, cases) in enumerate(counts):
             ends = outcome.values[2 * index : 2 * index + 2]
             if cases:
@@ -44,9 +47,11 @@ def backtests(
                 total[:] = total[0] + hits, total[1] + cases
         for kind, text in dict(outcome.notes).items():
             kinds[kind] += max(cases for _, cases in counts)
-            texts.setdefault(kind, text or "the cells contradict each other or the theory")
-    notes = [f"{kind.replace('_', ' ')} ({count:,} rows), as in: {texts[kind]}" for kind, count in kinds.most_common()]
-    tests = zip(questions.asked, totals, strict=True)
+            examples.setdefault(kind, text or "the cells contradict each other or the theory")
+    notes = [
+        f"{kind.replace('_', ' ')} ({count:,} rows), as in: {examples[kind]}" for kind, count in kinds.most_common()
+    ]
+    tests = zip(named, totals, strict=True)
     return [_backtest(question.label, total, confidence) for question, total in tests], notes
 
 

@@ -65,7 +65,7 @@ class _Numbers:
         distinct = np.unique(values)
         if len(distinct) <= len(quantiles):
             return [Fraction(f"{value:.15g}") for value in distinct[1:]]
-        places = np.unique(values.searchsorted(np.quantile(values, quantiles, method="higher")))
+        places = np.unique(values.searchsorted(np.quantile(values, quantiles, method="higher"))).tolist()
         reach = len(values) // (4 * len(quantiles))
         spans = ((values[max(0, at - reach - 1)], values[min(len(values) - 1, at + reach)]) for at in places if at)
         return sorted({_roundest(*span) for span in spans})
@@ -86,16 +86,16 @@ class _Stranger:
         if self.numbers:
             others = (cells.plain(text_of(value)) for value in column.values[np.isnan(numbers)])
             is_whole = bool((np.isnan(numbers) | (numbers == np.floor(numbers))).all())
-            is_serial = is_whole and len(numbers) == len(column.index) > 2 * MOST_STATES
-            self.numbers.add(numbers.take(column.index))
+            is_serial = is_whole and len(numbers) == len(column.rows) > 2 * MOST_STATES
+            self.numbers.add(numbers.take(column.rows))
             self.numbers.are_whole &= is_whole
             self.numbers = self.numbers if all(each in cells.UNKNOWN for each in others) and not is_serial else None
         if self.states is not None and len(numbers) <= 10 * MOST_STATES:
             codes = [self._code(text_of(value), number) for value, number in zip(column.values, numbers, strict=True)]
             if len(self.states) <= MOST_STATES:
-                return np.array(codes, np.uint8).take(column.index)
+                return np.array(codes, np.uint8).take(column.rows)
         self.states = None
-        return (numbers.take(column.index),) * 2 if self.numbers else None
+        return (numbers.take(column.rows),) * 2 if self.numbers else None
 
     def _code(self, cell: str, number: float) -> int:
         assert self.states is not None
@@ -118,7 +118,9 @@ class _Stranger:
         elif self.states and len(self.states) > 1:
             states = {code: _atom(spelling) for code, spelling in self.states.values()}
             declaration = f"variable({name}, [{', '.join(sorted(states.values()))}])."
-            for code, texts in zip(states, _alternatives([f"{name} = {each}" for each in states.values()]), strict=False):
+            for code, texts in zip(
+                states, _alternatives([f"{name} = {each}" for each in states.values()]), strict=False
+            ):
                 yield Candidate(name, texts, partial(_having, position, [code]), declaration)
 
 
@@ -151,7 +153,10 @@ class Survey:
                 found += _thresholds(variable, position, self._numbers[position])
             else:
                 texts = [state.text for state in subject.states] if isinstance(subject, Variable) else [variable]
-                found += [Candidate(variable, pair, partial(_leaf, ("is", variable, pair[0]))) for pair in _alternatives(texts)]
+                found += [
+                    Candidate(variable, pair, partial(_leaf, ("is", variable, pair[0])))
+                    for pair in _alternatives(texts)
+                ]
         for position, stranger in self._strangers.items():
             own = [*stranger.candidates(position)]
             found += own if own and _can_be_written(own[0]) else []
@@ -215,7 +220,7 @@ def _roundest(low: float, high: float) -> Fraction:
 
 
 def _atom(text: str) -> str:
-    """A name that this text is a spelling of. It is a plain word, or else in quotes, so it is never more than a name."""
+    """A name that this text is a spelling of: a plain word, or else in quotes, so that it is only a name."""
     word = "_".join(cells.plain(text).split())
     return word if _WORD.fullmatch(word) else "'" + escaped(text.replace("\\", "\\\\").replace("'", "\\'")) + "'"
 

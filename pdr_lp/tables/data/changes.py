@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from pdr_lp.tables.data.intervals import Count
 from pdr_lp.tables.data.rules import Bounds
 from pdr_lp.tables.ranges import written
 
 
-class NewFact(NamedTuple):
+@dataclass(frozen=True)
+class NewFact:
     """`text` has no full stop. `role` says in a few words what it is for."""
 
     text: str

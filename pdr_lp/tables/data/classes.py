@@ -95,8 +95,8 @@ class _Family:
             rivals = {member for other in together if not {*other}.isdisjoint(cell) for member in other} - {*cell}
             beside = {rival for rival in rivals if {*rival.above}.isdisjoint(cell)}
             outside = beside.union(*(member.above for member in cell))
-            ids = ([member.source.id for member in self.members if member in side] for side in (cell, outside))
-            if subclass := self.outline.subclass(*ids):
+            excluded = [member.source.id for member in self.members if member in outside]
+            if subclass := self.outline.subclass([member.source.id for member in cell], excluded):
                 self.cells.append(_Class(cell[-1].like, cell[-1].source, True, subclass, overlaps=len(cell) > 1))
                 for member in cell:
                     member.cells.append(self.cells[-1])
@@ -110,7 +110,9 @@ class _Family:
             member.left_out = self._harm(member)
             if member.left_out and not member.is_fitted:
                 subclass = self.outline.subclass([member.source.id], [other.source.id for other in member.above])
-                member.cells = [_Class(member.like, member.source, False, subclass, bounds=member.bounds)] * bool(subclass)
+                member.cells = [_Class(member.like, member.source, False, subclass, bounds=member.bounds)] * bool(
+                    subclass
+                )
                 self.cells += member.cells
 
     def _harm(self, member: _Class) -> str | None:
@@ -186,7 +188,7 @@ def _members(outline: Outline, sample: Sample, changes: dict[int, Change]) -> It
     for members in groups.values():
         fitted = [member.like for member in members if member.is_fitted]
         # A class with its own rate for one value of a variable must not inherit the rates of the other values.
-        for rule, other in ((rule, outline.rules[other]) for rule in fitted for other in rule.above):
+        for rule, other in ((each, outline.rules[id_]) for each in fitted for id_ in each.above):
             if not any(_is_same_class(member.source, other) for member in members):
                 members += [] if sample.lacking(leaves(other.condition)) else [_Class(rule, other, True)]
         if fitted:

@@ -48,8 +48,8 @@ class Coder:
         rest = np.flatnonzero(found < 0)
         found[rest] = [self._code(text_of(value)) for value in values[rest].tolist()]
         self._totals = np.append(self._totals, np.zeros(len(self.readings) - len(self._totals), np.int64))
-        np.add.at(self._totals, found, np.bincount(cells.index, minlength=len(values)))
-        codes = found.astype(np.min_scalar_type(len(self.readings))).take(cells.index)
+        np.add.at(self._totals, found, np.bincount(cells.rows, minlength=len(values)))
+        codes: Codes = found.astype(np.min_scalar_type(len(self.readings))).take(cells.rows)
         if self.first_unread is None and self._totals[_UNREADABLE]:
             self.first_unread = int(places[(codes == _UNREADABLE).argmax()])
         return codes
@@ -82,8 +82,8 @@ class Coder:
                 continue
             if values:
                 lows[place], highs[place] = _float_ends(values, subject.is_integer)
-        low = lows.take(cells.index)
-        return low, low if np.array_equal(lows, highs, equal_nan=True) else highs.take(cells.index)
+        low = lows.take(cells.rows)
+        return low, low if np.array_equal(lows, highs, equal_nan=True) else highs.take(cells.rows)
 
     def fault(self) -> tuple[str, str] | None:
         """What is wrong with the cells that cannot be read, and how to mend it."""
@@ -98,8 +98,8 @@ class Coder:
     @property
     def is_spoilt(self) -> bool:
         """Whether the unread cells are more than slips: they are common, or may be all there is of a second value."""
-        unread, read = self._totals[_UNREADABLE], self._totals[2:]
-        return bool(unread and not len(read)) or (unread > 1 and (unread > _TOLERATED_SHARE * read.sum() or len(read) < 2))
+        unread, read = int(self._totals[_UNREADABLE]), self._totals[2:].tolist()
+        return bool(unread and not read) or (unread > 1 and (unread > _TOLERATED_SHARE * sum(read) or len(read) < 2))
 
     @property
     def uncertain(self) -> int:
@@ -115,7 +115,9 @@ def plain_numbers(values: NDArray[Any], marks: Marks) -> Floats:
     if values.dtype.kind == "f":
         return np.where(np.isfinite(values), values, np.nan)
     if values.dtype.kind == "O":
-        values = np.array([each.encode(errors="replace") if len(each) <= _LONGEST_NUMBER else b"" for each in values], "S")
+        values = np.array(
+            [each.encode(errors="replace") if len(each) <= _LONGEST_NUMBER else b"" for each in values], "S"
+        )
     characters = values.view(np.uint8).reshape(len(values), values.itemsize).T.copy()
     digits = (characters - np.uint8(ord("0")) < 10).sum(axis=0, dtype=np.uint8)
     is_comma = characters == ord(",")
@@ -129,7 +131,9 @@ def plain_numbers(values: NDArray[Any], marks: Marks) -> Floats:
     is_plain[grouped[np.isin(characters[lengths[grouped] - 4, grouped], [*marks.thousands.encode()])]] = False
     numbers = np.full(len(values), np.nan)
     plain = values[is_plain]
-    numbers[is_plain] = (np.strings.replace(plain, b",", b".") if is_comma.any() and len(plain) else plain).astype(float)
+    numbers[is_plain] = (np.strings.replace(plain, b",", b".") if is_comma.any() and len(plain) else plain).astype(
+        float
+    )
     return numbers
 
 

@@ -62,7 +62,9 @@ class _Search:
 
     def rows(self, block: Block, further: Sequence[_Choice] = (), outside: Sequence[Rule] | None = None) -> Rows:
         others = (each.condition for each in (self.outside if outside is None else outside))
-        rows = block.holding(without(self.rule.condition, others)) & block.deciding(self.outline.measure(self.rule).needed)
+        rows = block.holding(without(self.rule.condition, others)) & block.deciding(
+            self.outline.measure(self.rule).needed
+        )
         for candidate, side in (*self.within, *further):
             rows &= candidate.truth(block)[side]
         return rows
@@ -87,7 +89,8 @@ class _Tests:
         with np.errstate(all="ignore"):
             share = np.where(expected > 0, self.expected / expected, self.cases / cases)
             variance = events * (1 - events / cases) * share * (1 - share)
-            return np.nan_to_num((self.events - events * share) / np.sqrt(variance), posinf=0, neginf=0)
+            errors: Floats = (self.events - events * share) / np.sqrt(variance)
+        return np.nan_to_num(errors, posinf=0, neginf=0)
 
     def merits(self, level: float) -> Floats:
         """The contrast of each class that is an exception, and 0 for the others."""
@@ -120,7 +123,7 @@ def suggestions(
         for index, search in enumerate(searches):
             ranked[search.rule].append((round(merits[index].max(), 6), -index))
         going_on = []
-        for rule, options in ranked.items():
+        for options in ranked.values():
             own, (merit, index) = [searches[-each] for _, each in options], max(options)
             if merit > 0:
                 place, side = np.unravel_index(merits[-index].argmax(), merits.shape[1:])
@@ -182,7 +185,9 @@ def _tallied(block: Block, searches: Sequence[_Search], candidates: Sequence[Can
             hits, cases = counts(rows & block.holding(search.rule.head)), counts(rows)
             totals[:2, index] = hits if search.sign > 0 else cases - hits, cases
             if (model := search.model) and members is not None:
-                low, high = risks[model] if model in risks else risks.setdefault(model, model.risks(model.in_force(block)))
+                low, high = (
+                    risks[model] if model in risks else risks.setdefault(model, model.risks(model.in_force(block)))
+                )
                 inside = masks([rows], block.size)[0]
                 most = high if search.sign == search.rule.side else 1 - low
                 totals[2, index] = np.einsum("ij,j->i", members.compress(inside, axis=1), most[inside])
@@ -228,7 +233,9 @@ def _suggested(
         [bounds] = binomial_bounds([Count(hits, cases)], 1 - 2 * level)
     if are_apart(bounds, rule.bounds) and (bounds > rule.bounds) == (search.sign > 0):
         conjuncts = [*subclass.conjuncts, *(candidate.texts[side] for candidate, side in choices)]
-        declaration = " ".join(dict.fromkeys(each.candidate.declaration for each in choices if each.candidate.declaration))
+        declaration = " ".join(
+            dict.fromkeys(each.candidate.declaration for each in choices if each.candidate.declaration)
+        )
         text = f"{declaration} {outline.default_text(rule, conjuncts, rule.priority, bounds_text(bounds))}.".lstrip()
         importance = surprise(round(cases * sum(floats(bounds)) / 2), cases, floats(rule.bounds))
         yield importance, Suggestion(text, hits, cases, outline.facts[rule.id], declaration)

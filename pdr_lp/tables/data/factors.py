@@ -37,9 +37,7 @@ class Model:
         self.outline = outline
         factors = outline.factors(about)
         self.kind, self.measure = factors[0].kind, outline.measure(factors[0])
-        self.rules = [
-            rule for rule in outline.families[about] if rule.side and rule.id == (rule.twins or [rule.id])[0]
-        ]
+        self.rules = [rule for rule in outline.families[about] if rule.side and rule.id == (rule.twins or [rule.id])[0]]
         self._formulas = [outline.in_force(rule) for rule in self.rules]
         self.sizes = {rule.id: sizes.get(rule.id, rule.bounds) for rule in outline.families[about]}
         self.defaults, self.strict, self.factors = (

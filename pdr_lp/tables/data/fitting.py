@@ -138,7 +138,7 @@ class Fit:
 
     @cached_property
     def notes(self) -> list[str]:
-        added, left_out, lost, unseen = [], [], [], []
+        added, left_out, lost, unseen = (list[str]() for _ in range(4))
         for id_, change in sorted(self.changes.items()):
             counted = [(new.text, new.count) for new in change.added]
             added += [f"added {new.text}, for {new.role}" for new in change.added]

@@ -44,7 +44,9 @@ class _Regression:
         self._idle = [line for line in model.strict if model.rules[line].is_certain]
         self._hits, self._cases = self._totals()
         # Where all of an intercept's rows agree it has no finite estimate, and they say nothing of the ratios.
-        self._pure = [line for line in self._intercepts if line not in self._known and self._hits[line] in (0, self._cases[line])]
+        self._pure = [
+            line for line in self._intercepts if line not in self._known and self._hits[line] in (0, self._cases[line])
+        ]
         self._free = [line for line in (*self._intercepts, *model.factors) if line not in (*self._known, *self._pure)]
 
     def _offsets(self, rule: Rule) -> Floats | None:
@@ -113,7 +115,7 @@ class _Regression:
             if self._cases[self._free][unseen].all():
                 cause = "the table gives no finite estimate (separation), as the outcome never varies in the classes of"
                 raise self._refusal(cause, unseen, "write its size yourself, or fit it on more rows")
-            cause = "an odds ratio cannot be fitted without cases, and no row that gives its variable and all the parents has"
+            cause = "an odds ratio needs cases that give its variable and all the parents, and there are none for"
             raise self._refusal(cause, unseen, "write its size yourself, or take it out")
         scale = np.sqrt(moments.diagonal())
         values, vectors = np.linalg.eigh(moments / scale / scale[:, None])
@@ -152,5 +154,7 @@ class _Regression:
 
     def _refusal(self, cause: str, among: Truths, hint: str) -> Exception:
         rules = self._model.rules
-        named = [rules[line] for line, is_named in zip(self._free, among, strict=True) if is_named and line < len(rules)]
+        named = [
+            rules[line] for line, is_named in zip(self._free, among, strict=True) if is_named and line < len(rules)
+        ]
         return self._model.outline.refusal(f"{cause}:", named or [rules[line] for line in self._model.factors], hint)

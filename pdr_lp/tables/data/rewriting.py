@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pdr_lp import _prolog
 from pdr_lp.errors import PdrError
@@ -111,7 +111,7 @@ def _shared_out(facts: list[Fact], text: str, spans: list[tuple[int, int]]) -> I
     kinds = _prolog.fact_kinds() if len(spans) > 1 else {}
     is_written = [next(words(text, start)).text in kinds and not is_rule(text[start:end]) for start, end in spans]
     spare = len(facts) - sum(is_written)
-    for (start, end), written in zip(spans, is_written, strict=True):
+    for (start, _), written in zip(spans, is_written, strict=True):
         makes = len(spans) == 1 or (next(words(text, start)).text in kinds and not written)
         count, spare = (1, spare) if written else (spare, 0) if makes else (0, spare)
         yield facts[:count]
@@ -127,11 +127,20 @@ def _added(change: Change) -> list[str]:
     return [f"{new.text}.  {_MARK}{f'{new.count}; ' if new.count else ''}{new.role}" for new in change.added]
 
 
+def theory_of(text: str, file: File) -> Theory:
+    """That of `file`, if it held `text`. Every helper in it must be called."""
+    return Theory(_reread(text, file)[1])
+
+
+def _reread(text: str, file: File) -> Any:
+    return _prolog.request("reread", text, *file, module="api/data/new_facts")
+
+
 def _checked(text: str, file: File, expected: Theory) -> str | None:
     """`text` with the helpers that no rule calls any more made comments, if it then loads as `expected`."""
     try:
         while True:
-            kind, found = _prolog.request("reread", text, *file, module="api/data/new_facts")
+            kind, found = _reread(text, file)
             if kind == "theory":
                 is_same = [fact.text for fact in Theory(found).facts] == [fact.text for fact in expected.facts]
                 return text if is_same else None

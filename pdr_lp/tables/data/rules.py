@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from pdr_lp import _prolog
 from pdr_lp.errors import InputError
 from pdr_lp.results import Fact
+from pdr_lp.tables.cells import NO, YES
 from pdr_lp.tables.data.formulas import Formula, Leaf, formula_of, leaves, variables, without
 from pdr_lp.tables.questions import read_questions
 from pdr_lp.tables.vocabulary import Entry, Vocabulary, vocabulary_of
@@ -59,7 +60,7 @@ class Rule:
 
     @property
     def is_certain(self) -> bool:
-        return self.kind == "strict" and self.bounds in ((0, 0), (1, 1))
+        return self.kind == "strict" and self.bounds in (YES, NO)
 
 
 class Subclass(NamedTuple):

@@ -117,11 +117,12 @@ class Sample:
             if fault := coder.fault():
                 cause, advice = fault
                 if coder.is_spoilt:
-                    place = (source.name, coder.first_unread) if source.name else ()
-                    raise InputError(cause + f", in row {coder.first_unread}" * (not place), *place, hint=advice)
+                    if source.name is None:
+                        raise InputError(f"row {coder.first_unread}: {cause}", hint=advice)
+                    raise InputError(cause, source.name, coder.first_unread, hint=advice)
                 yield f"{cause} ({source.unit} {coder.first_unread}); such cells count as empty"
             if count := coder.uncertain:
-                yield f"the column {coder.column.name!r} has probabilities, which count as empty cells: {count:,} in all"
+                yield f"the column {coder.column.name!r} has {count:,} uncertain cells, which count as empty"
 
     def lacking(self, needed: Iterable[Leaf]) -> list[str]:
         """The variables that have no column. Without a single mapping there is no header to lack them."""
@@ -204,7 +205,10 @@ class Block:
             can_hold, can_fail = (self._allowing(positions[0], side, states) for side in sides)
         else:  # a column for each state
             can_hold, can_fail = (
-                union(combined("and", [self._allowing(at, {each}, states) for at in positions], self.every) for each in side)
+                union(
+                    combined("and", [self._allowing(at, {each}, states) for at in positions], self.every)
+                    for each in side
+                )
                 for side in sides
             )
         return can_hold & ~can_fail, can_fail & ~can_hold

@@ -19,10 +19,10 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], "<u8")
 
 
 class Cells(NamedTuple):
-    """A column of a block: row `n` has `values[index[n]]`. Values are UTF-8, floats with NaN for none, or any text."""
+    """A column of a block: row `n` has `values[rows[n]]`. Values are UTF-8, floats with NaN for none, or any text."""
 
     values: NDArray[Any]
-    index: NDArray[Any]
+    rows: NDArray[Any]
 
 
 class Split:
