@@ -74,19 +74,23 @@ plainly_consistent(Theory, Defaults, Strict) :-
     map_list_to_pairs(arg(4), Defaults, Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Grouped),
-    length(Grouped, Count),
-    Count =< 20,
     pairs_keys_values(Grouped, Conditions, Groups),
-    maplist(has_model(Theory), Groups),
     maplist(arg(4), Strict, Binding),
-    each_stands_alone(Conditions, Binding).
+    any_of(Binding, Bound),
+    truth_tables([Bound|Conditions], [Taken|Tables]),
+    each_stands_alone(Tables, Taken),
+    maplist(has_model(Theory), Groups).
 
 each_stands_alone([], _) :- !.
-each_stands_alone(Conditions, Binding) :-
-    select(Condition, Conditions, Others),
-    append(Others, Binding, Rest),
-    negated(or(Rest), and(Negations)),
-    all_of([Condition|Negations], Alone),
-    possible(Alone),
-    !,
-    each_stands_alone(Others, Binding).
+each_stands_alone(Tables, Taken) :-
+    checkpoint,
+    foldl(covered, Tables, Taken-Taken, _-Shared),
+    partition(within(Shared), Tables, Rest, [_|_]),
+    each_stands_alone(Rest, Taken).
+
+covered(Table, Once0-Twice0, Once-Twice) :-
+    Once is Once0 \/ Table,
+    Twice is Twice0 \/ (Once0 /\ Table).
+
+within(Rows, Table) :-
+    Table /\ Rows =:= Table.

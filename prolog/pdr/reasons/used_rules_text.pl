@@ -13,7 +13,7 @@ The rules of the query's variables come first. Then come the exceptions that the
 since they are what sets it apart, and then the others.
 */
 
-most_lines(9).
+most_lines(6).
 most_named(3).
 
 %!  rule_lines(+Detail, +Variables:list(dict), -Lines) is det.
@@ -72,7 +72,8 @@ entry(Detail, Variable, Name, 2, Line) :-
     format(string(Line), "~s: ~s~s~s", [Name, Effect, Where, Losers]).
 entry(brief, Variable, Name, 3, Line) :-
     get_dict(factors, Variable, Factors),
-    findall(Effect, ( member(Factor, Factors), get_dict(sure, Factor, @(false)), effect(if, Factor, Effect) ), Repeated),
+    sort(upper, @>=, Factors, Largest),
+    findall(Effect, ( member(Factor, Largest), get_dict(sure, Factor, @(false)), effect(if, Factor, Effect) ), Repeated),
     list_to_set(Repeated, [First|Others]),
     few([First|Others], Listed),
     format(string(Line), "~s: ~s", [Name, Listed]).
