@@ -119,7 +119,10 @@ def reasons(
 
 
 def used(network: Network, query: Formula, condition: Formula, given: Given) -> list[list[Any]]:
-    """The variables with rules that bear on the answer: the rows that are left, and the factors that may apply."""
+    """The variables with rules that bear on the answer: the rows that are left, and the parents' known states.
+
+    The last member of each says whether an intervention has cut some variable from its parents.
+    """
     network, certain, uncertain = seen_by(network, given)
     asked = ("and", [query, *[formula for formula, _, _ in uncertain]])
     circuit = Circuit(network, ("and", [*certain, condition]), asked)
@@ -128,9 +131,8 @@ def used(network: Network, query: Formula, condition: Formula, given: Given) -> 
         rule = network.rules[variable]
         # The rows of a variable that others cut more finely belong to the gate above it.
         if (circuit.scopes[variable][0] if rule.size < len(rule.ranges) else variable) in bearing:
-            left = [network.restricted(factor.condition, circuit.fixed) for factor in rule.factors]
-            factors = [[number, formula == "true"] for number, formula in enumerate(left) if formula != "false"]
-            found.append([variable, [[*holding] for holding in holdings], factors])
+            known = [[parent, circuit.fixed[parent]] for parent in rule.parents if parent in circuit.fixed]
+            found.append([variable, [[*holding] for holding in holdings], known, bool(circuit.intervened)])
     return found
 
 

@@ -10,7 +10,7 @@
             wire_evidence/3,            % +Framed, +Belief, -Wire
             certain_and_uncertain/3,    % +Belief, -Certain, -Uncertain
             wire_claim/4,               % +Framed, +Belief, -Formula, -Constraints
-            claim_constraints/2,        % +Belief, -Constraints
+            question_conditionals/2,    % +Question, -Conditionals
             wire_result/2,              % +Wire, -Result
             must_be_known/3             % +Theory, +Asked, +Evidence
           ]).
@@ -280,10 +280,15 @@ wire_claim(Framed, Belief, Formula, Constraints) :-
 wire_constraint(Framed, prob(Psi0, Phi0, Lower, Upper), [Psi, Phi, Lower, Upper]) :-
     maplist(wire_formula(Framed), [Psi0, Phi0], [Psi, Phi]).
 
-%!  claim_constraints(+Belief, -Constraints) is det.
+%!  question_conditionals(+Question, -Conditionals) is det.
+%
+%   Conditionals are the distinct ones that a query or a claim is about.
 
-claim_constraints(Belief, Constraints) :-
-    skeleton(Belief, _, 1-Constraints, _-[]).
+question_conditionals(conditional(Psi, Phi), [conditional(Psi, Phi)]).
+question_conditionals(claim(Belief), Conditionals) :-
+    skeleton(Belief, _, 1-Constraints, _-[]),
+    findall(conditional(Psi, Phi), member(prob(Psi, Phi, _, _), Constraints), Repeated),
+    list_to_set(Repeated, Conditionals).
 
 skeleton(Belief, Skeleton, State0, State) :-
     (   connective(Belief, Operands, Skeleton, Parts)

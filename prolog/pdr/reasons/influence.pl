@@ -29,7 +29,7 @@ network_explanation(Theory, Question, Evidence, Explanation) :-
     Distinct = and([prob(and(Certain), true, 1, 1)|Uncertain]),
     framed(Theory, [Question], Distinct, Framed),
     wire_evidence(Framed, Distinct, Given),
-    conditionals(Question, Conditionals),
+    question_conditionals(Question, Conditionals),
     maplist(explained(Theory, Framed, Given, Texts), Conditionals, Posteriors, Lists),
     append(Lists, Influences),
     Found = why{posteriors: Posteriors, influences: Influences},
@@ -44,12 +44,6 @@ variables(Theory, Framed, Given, Conditional, Records0, Records) :-
     network_call(Theory, used, [Query, Condition, Given], Used),
     maplist(used_rules(Theory, Conditional), Used, Found),
     append(Found, Records, Records0).
-
-conditionals(conditional(Psi, Phi), [conditional(Psi, Phi)]).
-conditionals(claim(Belief), Conditionals) :-
-    claim_constraints(Belief, Constraints),
-    findall(conditional(Psi, Phi), member(prob(Psi, Phi, _, _), Constraints), Repeated),
-    list_to_set(Repeated, Conditionals).
 
 explained(Theory, Framed, Given, Texts, Conditional, Posterior, Influences) :-
     wire_formula(Framed, Conditional, [Query, Condition]),

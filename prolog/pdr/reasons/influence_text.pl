@@ -1,5 +1,5 @@
 :- module(pdr_influence_text,
-          [ influence_lines/2,          % +Explanation, -Lines
+          [ influence_lines/3,          % +Detail, +Explanation, -Lines
             answer_text/2               % +Record, -Text
           ]).
 :- use_module(library(apply)).
@@ -14,15 +14,19 @@ The pieces that move the answer most come first. A long list is cut here, and
 stays whole in the explanation itself.
 */
 
-most_shown(trails, 20).
+% -1 stands for no limit.
+most_shown(trails(brief), 20).
 most_shown(rules(brief, _), 4).
-most_shown(rules(full, _), 1000).
+most_shown(trails(full), -1).
+most_shown(rules(full, _), -1).
 
-%!  influence_lines(+Explanation, -Lines:list(string)) is det.
+%!  influence_lines(+Detail, +Explanation, -Lines:list(string)) is det.
+%
+%   Detail is `brief` or `full`.
 
-influence_lines(Explanation, Lines) :-
+influence_lines(Detail, Explanation, Lines) :-
     _{posteriors: Posteriors, influences: Influences} :< Explanation,
-    ( get_dict(variables, Explanation, Variables) -> Style = rules(brief, Variables) ; Style = trails ),
+    ( get_dict(variables, Explanation, Variables) -> Style = rules(Detail, Variables) ; Style = trails(Detail) ),
     phrase(foldl(posterior(Style, Influences), Posteriors), Found),
     !,
     (   Found == []
@@ -54,7 +58,7 @@ posterior(Style, All, Posterior) -->
     ),
     rules(Style, Query).
 
-rules(trails, _) -->
+rules(trails(_), _) -->
     [].
 rules(rules(Detail, All), Query) -->
     { include(about(Query), All, Variables),

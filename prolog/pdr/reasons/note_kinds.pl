@@ -18,6 +18,7 @@ note_kind(clipped,              "clipped by another rule").
 note_kind(overlap,              "only the overlap of two rules").
 note_kind(factors,              "factors do not add up").
 note_kind(clash,                "rules clash").
+note_kind(no_rate,              "no base rate").
 note_kind(settled_conflict,     "clash settled by rank or count").
 
 %!  note_words(+Note, -Words:string) is det.

@@ -10,7 +10,6 @@
 :- use_module('../language/conjuncts').
 :- use_module('../language/printer').
 :- use_module('../language/rounding').
-:- use_module('../language/spelling').
 :- use_module('../network/bayes').
 :- use_module('../network/conditions').
 :- use_module('../network/domain').
@@ -20,6 +19,7 @@
 :- use_module('../network/rule_rows').
 :- use_module('../network/background').
 :- use_module('../theory/theory').
+:- use_module(base_rates).
 :- use_module(citation).
 :- use_module(influence, [result_record/2]).
 :- use_module(influence_text, [answer_text/2]).
@@ -62,17 +62,14 @@ remark(unfitted, Theory, "~s has no numbers yet: pdr fit estimates them from a t
     member(Rule, Rules),
     is_unfitted(Rule),
     rule_text(Theory, Rule, Fact).
-remark(no_rate, Theory, "~s has no base rate, so ~sit may have any distribution. ~s", [Name, Where, Advice]) :-
-    ruled(Theory, Variable, Own),
-    exclude(is_factor, Own, Rules),
-    exclude(only_bounds, Rules, Rating),
-    maplist(arg(4), Rating, Conditions),
-    any_of(Conditions, Covered),
-    allowed(Theory, Variable, Background),
-    \+ implies(Background, true, Covered),
+remark(no_rate, Theory, Format, [Name, Advice]) :-
+    lacks_rate(Theory, Variable),
     variable_text(Theory, Variable, Name),
-    ( Rules == [] -> Where = "" ; Where = "where none of its facts applies " ),
-    base_rate_advice(Theory, Variable, Own, Advice).
+    (   family(Theory, Variable, family([], _))
+    ->  Format = "~s has no base rate, so it may have any distribution. Unless it is always given, ~s"
+    ;   Format = "~s has no base rate, so it may have any distribution where none of its defaults applies: ~s"
+    ),
+    base_rate_advice(Theory, Variable, Advice).
 remark(unknown_shares, Theory,
        "no fact about ~s has the threshold ~s, which other facts use, so it splits a range in unknown shares. \c
         That widens answers only where ~s is not given", [Name, Threshold, Name]) :-
@@ -144,8 +141,6 @@ ruled(Theory, Variable, Rules) :-
     Rules \== cpt,
     checkpoint.
 
-only_bounds(rule(_, _, _, _, 0-1)).
-
 rule_text(Theory, rule(Id, _, _, _, _), Text) :-
     cited(Theory, Id, Text).
 
@@ -156,23 +151,6 @@ unless_implied(Theory, Part, Parts0, Parts) :-
     selectchk(Part, Parts0, Others),
     condition(implies(and(Others), Part), proposition_condition(Theory), Implication),
     ( implies([], true, Implication) -> Parts = Others ; Parts = Parts0 ).
-
-base_rate_advice(Theory, Variable, Own, Advice) :-
-    domain_variable(Theory, Variable, variable(Name, States, _, _)),
-    (   Own == [],
-        findall(Other, ( family(Theory, Rated, family(_, Rules)), Rules \== [],
-                         domain_variable(Theory, Rated, variable(Other, _, _, _)) ), Names),
-        nearest(Name, Names, [Near|_]),
-        atom(Name),
-        atom_length(Name, Length),
-        Length > 3
-    ->  term_text(Near, Meant),
-        format(string(Hint), " Or did you mean ~s?", [Meant])
-    ;   Hint = ""
-    ),
-    ( state_propositions(States, Name, [Head|_]) -> true ; Head = (Name >= 0) ),
-    formula_text(atom(Head), Text),
-    format(string(Advice), "Unless it is always given, add default(~s, [Low, High]).~s", [Text, Hint]).
 
 %   Rows with few conditions come first.
 

@@ -6,6 +6,8 @@
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module('../language/printer').
+:- use_module('../network/background').
+:- use_module('../network/conditions').
 :- use_module('../network/domain').
 :- use_module('../network/factors').
 :- use_module('../network/families').
@@ -18,10 +20,10 @@
 
 %!  used_rules(+Theory, +Conditional, +Used, -Record:dict) is det.
 %
-%   Used is `[Variable, Holdings, Factors]`: the rows that the evidence leaves, and the factors that may be in force.
-%   docs/networks.md lists the keys of Record.
+%   Used is `[Variable, Holdings, Known, Intervened]`: the rows that the evidence leaves, a `[Parent, State]` for
+%   each parent that it settles, and whether it has a `do`. docs/rules.md lists the keys of Record.
 
-used_rules(Theory, Conditional, [Variable, Holdings, InForce], Record) :-
+used_rules(Theory, Conditional, [Variable, Holdings, Known, Intervened], Record) :-
     conditional_text(Conditional, Query),
     Conditional = conditional(Psi, _),
     mentioned_variables(Theory, Psi, Mentioned),
@@ -34,8 +36,12 @@ used_rules(Theory, Conditional, [Variable, Holdings, InForce], Record) :-
     group_pairs_by_key(Sorted, Grouped),
     maplist(rule_record(Theory, Count), Grouped, Rules),
     truth(memberchk(row([], _, [], _), Rows), Open),
-    factors(Theory, Variable, Factors),
-    maplist(factor_record(Theory, Factors), InForce, Moving),
+    (   factors(Theory, Variable, factors(Kind, _, Each))
+    ->  ( Intervened == @(true) -> Background = [] ; allowed(Theory, Variable, Background) ),
+        convlist(state_condition(Theory), Known, States),
+        convlist(factor_record(Theory, Kind, Background, States), Each, Moving)
+    ;   Moving = []
+    ),
     Record = variable{query: Query, name: Name, asked: Asked, rows: Count, open: Open, rules: Rules, factors: Moving}.
 
 %   A use is the defaults that the fact Id overrode in Row, and those that stand against it there.
@@ -69,14 +75,29 @@ records(Theory, Lists, Records) :-
     sort(Repeated, Ids),
     maplist(fact_record(Theory), Ids, Records).
 
-factor_record(Theory, factors(Kind, _, Each), [Position, Sure], Record) :-
-    nth0(Position, Each, factor(Ids, Lower-Upper, _, Replaced)),
-    maplist(records(Theory), [[Ids], [Replaced]], [Facts, Overrode]),
+state_condition(Theory, [Parent, State], in(Parent, Yes, No)) :-
+    domain_variable(Theory, Parent, variable(_, States, _, _)),
+    state_count(States, Count),
+    Yes is 1 << State,
+    No is (1 << Count) - 1 - Yes,
+    No > 0.
+
+%   Fails for a factor that the evidence rules out.
+
+factor_record(Theory, Kind, Background, States, factor(Ids, Lower-Upper, InForce, Replaced), Record) :-
     Ids = [First|_],
     rule_constraint(Theory, rule(First, _, _, _, _), prob(_, Phi, _, _)),
+    condition(Phi, proposition_condition(Theory), Own),
+    condition_variables(and([Own, InForce]), Variables),
+    append(States, Background, Everything),
+    linked(Variables, Everything, Known, _),
+    \+ implies(Known, InForce, false),
+    truth(implies(Known, true, InForce), Sure),
+    truth(implies(Known, true, Own), Applies),
+    maplist(records(Theory), [[Ids], [Replaced]], [Facts, Overrode]),
     formula_text(Phi, Condition),
-    Record = factor{facts: Facts, kind: Kind, condition: Condition, lower: Lower, upper: Upper, sure: Sure,
-                    overrode: Overrode}.
+    Record = factor{facts: Facts, kind: Kind, condition: Condition, lower: Lower, upper: Upper, applies: Applies,
+                    sure: Sure, overrode: Overrode}.
 
 :- meta_predicate truth(0, -).
 

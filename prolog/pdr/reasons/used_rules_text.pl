@@ -63,17 +63,20 @@ entry(Detail, Variable, _, Weight, Line) :-
 entry(Detail, Variable, Name, 2, Line) :-
     get_dict(factors, Variable, Factors),
     member(Factor, Factors),
-    _{facts: Facts, sure: @(Sure), overrode: Overrode} :< Factor,
-    ( Sure == true -> Word = for ; Detail == full, Word = if ),
+    _{facts: Facts, applies: @(Applies), sure: @(Sure), overrode: Overrode} :< Factor,
+    ( Applies == true -> Word = for ; Detail == full, Word = if ),
+    ( Applies-Sure == true-false -> Unless = ", unless a more specific one applies" ; Unless = "" ),
     effect(Word, Factor, Effect),
     convlist(fact_place, Facts, Places),
     ( Places == [] -> Where = "" ; listed(Places, "and", Listed), format(string(Where), "  (~s)", [Listed]) ),
     others(Detail, ", in place of ", Overrode, Losers),
-    format(string(Line), "~s: ~s~s~s", [Name, Effect, Where, Losers]).
+    format(string(Line), "~s: ~s~s~s~s", [Name, Effect, Where, Losers, Unless]).
 entry(brief, Variable, Name, 3, Line) :-
     get_dict(factors, Variable, Factors),
     sort(upper, @>=, Factors, Largest),
-    findall(Effect, ( member(Factor, Largest), get_dict(sure, Factor, @(false)), effect(if, Factor, Effect) ), Repeated),
+    findall(Effect,
+            ( member(Factor, Largest), get_dict(applies, Factor, @(false)), effect(if, Factor, Effect) ),
+            Repeated),
     list_to_set(Repeated, [First|Others]),
     few([First|Others], Listed),
     format(string(Line), "~s: ~s", [Name, Listed]).
