@@ -178,7 +178,8 @@ def _reporter(session: Session, first: int, replaced: list[Fact]) -> Callable[[E
 
 def _show(session: Session, verb: str, facts: list[Fact]) -> None:
     if len(facts) == 1:
-        repeated = verb == "added" and facts[0].kind == "default" and facts[0].number is None
+        numbered = "ce" in session.state.semantics
+        repeated = verb == "added" and facts[0].kind == "default" and numbered and facts[0].number is None
         session.display.say(f"{verb} {facts[0].text}" + (", which the theory already had" if repeated else ""))
         return
     session.display.say(f"{verb} {counted(len(facts), 'fact')}:")

@@ -102,18 +102,27 @@ class Circuit:
         if word == "likelihood":
             return self._report(formula, *ratio), 1
         variable, states = self._event(formula)
-        if states.bit_count() != 1:
-            name = self.network.variables[variable].name
-            raise InputError(f"do(...) must give {name} exactly one value", hint=f"write it as do({name} = Value)")
-        self._intervene(variable, states.bit_length() - 1)
+        self._intervene(variable, states)
         return variable, states
 
-    def _intervene(self, variable: int, state: int) -> None:
-        if variable in self.network.owners:
-            self._intervene(self.network.tables[variable].parents[0], self.network.owners[variable][state])
-        self.scopes[variable] = (variable,)
-        self.values[variable] = (np.arange(self.network.sizes[variable]) == state).astype(float)
-        self.rows.pop(variable, None)
+    def _intervene(self, variable: int, states: int) -> None:
+        """A range that other thresholds cut is one value, and keeps its unknown shares."""
+        network = self.network
+        inside = [state for state in range(network.sizes[variable]) if states >> state & 1]
+        ranges = network.rules[variable].ranges if variable in network.rules else range(network.sizes[variable])
+        if variable in network.owners:
+            coarse = {network.owners[variable][state] for state in inside}
+            self._intervene(network.tables[variable].parents[0], sum(1 << state for state in coarse))
+        elif len({ranges[state] for state in inside}) != 1:
+            name = network.variables[variable].name
+            raise InputError(f"do(...) must give {name} exactly one value", hint=f"write it as do({name} = Value)")
+        if len(inside) == 1:
+            self.scopes[variable] = (variable,)
+            self.values[variable] = (np.arange(network.sizes[variable]) == inside[0]).astype(float)
+            self.rows.pop(variable, None)
+        elif variable not in network.owners:
+            self.rows[variable] = rows = shares((0,) * network.sizes[variable])
+            self.scopes[variable], self.values[variable] = (self.gate((), np.ones(1)), variable), rows.centres()
         self.intervened.add(variable)
 
     def _report(self, formula: Formula, low: Fraction, high: Fraction) -> int:

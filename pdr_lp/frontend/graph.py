@@ -282,7 +282,7 @@ def _variable(node: Node, posteriors: Mapping[str, Answer] | None) -> str:
     names = node.propositions if len(node.states) > len(answers) else node.states
     rows = [f"{name}: {answer.result}" for name, answer in zip(names, answers, strict=False)]
     rows = rows if len(rows) <= _MOST_STATES else [*rows[:_MOST_STATES], f"and {len(rows) - _MOST_STATES:,} more"]
-    certain = all(answer.lower == 1 or answer.upper == 0 for answer in answers)
+    certain = bool(answers) and all(answer.lower == 1 or answer.upper == 0 for answer in answers)
     return (
         f"label={_label([node.name, *(rows or [answer.result for answer in answers])])}"
         + ', fillcolor="#fde9b8"' * certain

@@ -60,6 +60,10 @@ VALUES = "variable(v, [x, y, z]). "
         pytest.param(MARKER, "scan", "marker = 60", (0.8, 0.8), id="children have a row for each piece"),
         pytest.param(MARKER, "marker >= 20", "ill", (0, 0.9), id="shares are unknown"),
         pytest.param(MARKER, "marker >= 12", "marker = 11", (0, 0), id="two thresholds of the question"),
+        pytest.param(MARKER, "scan", "do(marker >= 10)", (0.2, 0.8), id="do keeps the unknown shares of a range"),
+        pytest.param(MARKER, "ill", "do(marker >= 10), scan", (0.1, 0.1), id="do on a range cuts its parents off"),
+        pytest.param(MARKER, "marker >= 70", "do(marker >= 50)", (0, 1), id="do on a piece that the question cuts"),
+        pytest.param(MARKER, "marker >= 5", "do(marker >= 50)", (1, 1), id="do on a range settles other thresholds"),
         pytest.param("cpt(a, 0.5). default(x, 0.1). default(x | a, 0.3).", "a", "x", (0.75, 0.75), id="both sorts"),
         pytest.param(
             "variable(n, integer). cpt(n >= 5, 0.25). cpt(x | n >= 5, 1). cpt(x | n < 5, 0).",
@@ -98,6 +102,11 @@ def test_an_error_names_its_facts(text, error, words, lines):
     with pytest.raises(error, match=words) as caught:
         Theory.parse(text, "t").tight("true", under="bayes")
     assert [number for number in range(1, 5) if f"  t:{number}: " in str(caught.value)] == lines
+
+
+def test_do_refuses_a_range_that_spans_two_values():
+    with pytest.raises(InputError, match="exactly one value"):
+        bounds(MARKER, "scan", "do(marker >= 5)")
 
 
 def test_a_factor_on_the_combination_ends_the_double_count():

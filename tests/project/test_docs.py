@@ -29,6 +29,7 @@ def test_the_tutorial_shows_what_its_commands_print(tmp_path):
     typed = re.findall(r"^(?:pdr|\.\.\.)> (.*\n)", transcript, re.MULTILINE)
     (tmp_path / "typed.pdr").write_text("".join(typed), "utf-8")
     assert pdr("script", "typed.pdr", cwd=tmp_path).stdout == transcript
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     check_console(DOCS / "tutorial.md", tmp_path)
     assert (tmp_path / "parcels.dot").exists()
 

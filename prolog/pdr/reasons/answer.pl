@@ -1,13 +1,16 @@
 :- module(pdr_answer,
           [ answer/5                    % +Theory, +Question, +Evidence, +Options, -Answer
           ]).
+:- use_module(library(lists)).
 :- use_module('../semantics/entailment').
 :- use_module('../semantics/minimal_models').
 :- use_module('../semantics/question').
 :- use_module('../theory/theory').
 :- use_module(notes).
 :- autoload('../network/bayes', [posterior/5]).
+:- autoload('../network/domain', [has_families/1]).
 :- autoload('../network/strict_rows', [strict_rows/3]).
+:- autoload(base_rates, [base_rate_notes/4]).
 :- autoload(influence, [network_explanation/4]).
 :- autoload(why, [explanation/5]).
 
@@ -31,7 +34,14 @@ answer(Theory, Question, Evidence, Options, answer(Result, Notes, Explanation)) 
     _{under: bayes, want: Want} :< Options,
     !,
     posterior(Theory, Question, Evidence, Want, Found),
-    settled(Found, Want, Result, Notes),
+    settled(Found, Want, Result, Doubts),
+    (   get_dict(notes, Options, all),
+        is_open(Result),
+        has_families(Theory)
+    ->  base_rate_notes(Theory, Question, Evidence, Gaps)
+    ;   Gaps = []
+    ),
+    append(Doubts, Gaps, Notes),
     (   Want == why
     ->  network_explanation(Theory, Question, Evidence, Explanation)
     ;   Explanation = none
@@ -49,6 +59,11 @@ answer(Theory, Question, Evidence, Options, Answer) :-
     ),
     posed(Theory, Question, Evidence, Semantics, Posed),
     with_minimal_models(Posed, Cut, Models, answered(Posed, Models, Options, Answer)).
+
+is_open(verdict(unknown)).
+is_open(enclosure(_, _, _, _)).
+is_open(interval(Lower, Upper)) :-
+    Lower < Upper.
 
 settled(verdict(unsettled), Want, verdict(unknown), [note(unsettled_claim, Text)]) :-
     !,

@@ -31,6 +31,8 @@ lacks_rate(Theory, Variable) :-
 has_open_row(Theory, Variable) :-
     family(Theory, Variable, family(_, Own)),
     Own \== cpt,
+    domain_variable(Theory, Variable, variable(_, States, _, _)),
+    \+ state_count(States, 1),
     exclude(is_factor, Own, Rules),
     maplist(arg(4), Rules, Conditions),
     any_of(Conditions, Covered),
@@ -42,7 +44,7 @@ has_open_row(Theory, Variable) :-
 
 base_rate_advice(Theory, Variable, Text) :-
     domain_variable(Theory, Variable, variable(Name, States, _, _)),
-    ( state_propositions(States, Name, [Head|_]) -> true ; Head = (Name >= 0) ),
+    state_propositions(States, Name, [Head|_]),
     formula_text(atom(Head), Written),
     (   misspelt(Theory, Variable, Name, Near)
     ->  term_text(Near, Meant),

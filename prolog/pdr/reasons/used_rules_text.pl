@@ -86,7 +86,10 @@ effect(Word, Factor, Text) :-
     maplist(number_text, [Lower, Upper], [Low, High]),
     ( Lower =:= Upper -> Size = Low ; format(string(Size), "[~s, ~s]", [Low, High]) ),
     ( Kind == cause -> Words = "a further chance of" ; Words = "odds times" ),
-    format(string(Text), "~s ~s ~w ~s", [Words, Size, Word, Condition]).
+    (   Condition == "true"
+    ->  format(string(Text), "~s ~s", [Words, Size])
+    ;   format(string(Text), "~s ~s ~w ~s", [Words, Size, Word, Condition])
+    ).
 
 others(_, _, [], "") :- !.
 others(Detail, Words, Facts, Text) :-

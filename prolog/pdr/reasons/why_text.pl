@@ -8,7 +8,7 @@
 :- use_module(library(pairs)).
 :- use_module('../language/printer').
 :- use_module('../language/rounding').
-:- autoload(influence_text, [influence_lines/2]).
+:- autoload(influence_text, [influence_lines/3]).
 
 /** <module> An explanation in words
 
@@ -25,7 +25,7 @@ most_literals(8).
 explanation_lines(Explanation, Lines) :-
     get_dict(influences, Explanation, _),
     !,
-    influence_lines(Explanation, Lines).
+    influence_lines(brief, Explanation, Lines).
 explanation_lines(Explanation0, Lines) :-
     foldl(only_bearing, [overridden, disputed], Explanation0, Explanation),
     most_lines(Room),
@@ -38,7 +38,9 @@ explanation_lines(Explanation0, Lines) :-
     !.
 
 all_explanation_lines(Explanation, Lines) :-
-    (   ( get_dict(influences, Explanation, _) ; get_dict(brief, Explanation, _) )
+    (   get_dict(influences, Explanation, _)
+    ->  influence_lines(full, Explanation, Lines)
+    ;   get_dict(brief, Explanation, _)
     ->  explanation_lines(Explanation, Lines)
     ;   Keys = [vacuous, contradiction, bounds, support, counter_model, ranges, disputed, overridden, replaced, kept],
         once(phrase(foldl(section(all, Explanation), Keys), Lines))
