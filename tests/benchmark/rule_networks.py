@@ -47,7 +47,9 @@ def tests(rng):
 def noisy_or(rng):
     facts = ["default(alarm, 0.01)."]
     for n in range(200):
-        facts.append(f"default(c{n}, {rng.uniform(0.001, 0.02):.4f}). cause(alarm | c{n}, {rng.uniform(0.1, 0.9):.2f}).")
+        facts.append(
+            f"default(c{n}, {rng.uniform(0.001, 0.02):.4f}). cause(alarm | c{n}, {rng.uniform(0.1, 0.9):.2f})."
+        )
     return facts, "c0", "alarm"
 
 

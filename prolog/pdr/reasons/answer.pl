@@ -43,7 +43,8 @@ answer(Theory, Question, Evidence, Options, answer(Result, Notes, Explanation)) 
     ),
     append(Doubts, Gaps, Notes),
     (   Want == why
-    ->  network_explanation(Theory, Question, Evidence, Explanation)
+    ->  network_explanation(Theory, Question, Evidence, Whole),
+        ( get_dict(brief, Options, true) -> put_dict(brief, Whole, @(true), Explanation) ; Explanation = Whole )
     ;   Explanation = none
     ).
 answer(Theory, Question, Evidence, Options, Answer) :-

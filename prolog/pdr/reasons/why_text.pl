@@ -38,10 +38,10 @@ explanation_lines(Explanation0, Lines) :-
     !.
 
 all_explanation_lines(Explanation, Lines) :-
-    (   get_dict(influences, Explanation, _)
-    ->  influence_lines(full, Explanation, Lines)
-    ;   get_dict(brief, Explanation, _)
+    (   get_dict(brief, Explanation, _)
     ->  explanation_lines(Explanation, Lines)
+    ;   get_dict(influences, Explanation, _)
+    ->  influence_lines(full, Explanation, Lines)
     ;   Keys = [vacuous, contradiction, bounds, support, counter_model, ranges, disputed, overridden, replaced, kept],
         once(phrase(foldl(section(all, Explanation), Keys), Lines))
     ).
