@@ -119,7 +119,7 @@ every_chosen(Models, Conditions, Subsets) :-
     ->  Subsets = [Kept|More],
         Models = models(_, _, Solver, _),
         solver_defaults(Solver, Defaults),
-        (   Kept == Defaults
+        (   ( single_choice(Models) ; Kept == Defaults )
         ->  More = []
         ;   keeps_other_than(Defaults, Kept, Condition),
             every_chosen(Models, [Condition|Conditions], More)
