@@ -56,6 +56,8 @@ term_expansion(hooks, Clauses) :-
                 member(Hook/_, Exports)
             ),
             Clauses).
+term_expansion(forms, Clauses) :-
+    findall(fact_form(Name, Arity), ( kind(Name, Arities, _, _, _), member(Arity, Arities) ), Clauses).
 
 hooks.
 
@@ -66,9 +68,7 @@ hooks.
 fact_kind(Name, Noun) :-
     kind(Name, _, _, Noun, _).
 
-fact_form(Name, Arity) :-
-    kind(Name, Arities, _, _, _),
-    member(Arity, Arities).
+forms.
 
 fact_example(Name, Text) :-
     kind(Name, _, _, _, Text).
@@ -78,8 +78,8 @@ fact_example(Name, Text) :-
 is_fact(Term) :-
     compound(Term),
     compound_name_arity(Term, Name, Arity),
-    kind(Name, Arities, _, _, _),
-    memberchk(Arity, Arities).
+    fact_form(Name, Arity),
+    !.
 
 %!  program_fact(?Pattern) is nondet.
 %

@@ -186,9 +186,8 @@ checked_bounds(Bounds, Lower, Upper) :-
 %   The fact has `fit` for both its bounds, which are still to be estimated from data.
 
 unfitted(Body) :-
-    functor(Body, Kind, _),
-    memberchk(Kind, [default, odds_ratio, cause]),
-    arg(1, Body, prob(_, _, fit, _)).
+    arg(1, Body, prob(_, _, fit, _)),
+    \+ functor(Body, case, _).
 
 		 /*******************************
 		 *            BELIEFS           *

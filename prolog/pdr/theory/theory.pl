@@ -57,6 +57,8 @@ fact's Id is its position. A fact that constrains the models is also an item:
 `item(Id, Kind, Constraint)`, where Kind is `strict` or `default`.
 */
 
+:- set_prolog_flag(optimise, true).
+
 :- meta_predicate
     new_theory(-, 0),
     with_theory(+, -, 0),
@@ -93,10 +95,11 @@ add_constraints(theory(Store), Facts) :-
     forall(member(Id-Higher, Dropped), store(Store, restated(Id), Higher)),
     Counts = counts(0, 0),
     add_ladders(Store, Counts, Facts),
-    foldl(add_item(Store, Counts), Facts, 1-Defaults, _-[]),
+    add_facts(Store, defaults, Facts, FactCount),
+    add_items(Facts, 1, Store, Counts, Defaults),
     Counts = counts(AtomCount, _),
     store(Store, defaults, Defaults),
-    add_facts(Store, defaults, Facts, AtomCount, 0).
+    store(Store, size, size(AtomCount, FactCount)).
 
 % The item of a numeric variable is the ladder of all the cuts that the facts use, apart from questions.
 add_ladders(Store, Counts, Facts) :-
@@ -112,7 +115,8 @@ add_ladders(Store, Counts, Facts) :-
     ;   true
     ).
 
-add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
+add_items([], _, _, _, []).
+add_items([fact(Body, _)|Facts], Id, Store, Counts, Defaults0) :-
     checkpoint,
     (   body_constraint(Body, Constraining),
         body_item(Constraining, Id, Store, Counts, Item)
@@ -120,21 +124,36 @@ add_item(Store, Counts, fact(Body, _), Id-Defaults0, Next-Defaults) :-
         ( Item = item(_, default, _) -> Defaults0 = [Id|Defaults] ; Defaults0 = Defaults )
     ;   Defaults0 = Defaults
     ),
-    Next is Id + 1.
+    Next is Id + 1,
+    add_items(Facts, Next, Store, Counts, Defaults).
 
 body_item(strict(Checked), Id, Store, Counts, item(Id, strict, Constraint)) :-
     numbered(Checked, theory_atom(Store, Counts), Constraint).
 body_item(Body, Id, Store, Counts, item(Id, default, Constraint)) :-
     default_body(Body, Checked, Priority),
     \+ stored(Store, restated(Id), _),
-    \+ stored(Store, written(Checked), _),
-    store(Store, written(Checked), Id),
+    written(Store, Checked, free(Key)),
+    store(Store, Key, Id),
     Checked = prob(Psi0, Phi0, L, U),
     numbered(conditional(Psi0, Phi0), theory_atom(Store, Counts), ask(Psi, Phi)),
     counted(2, Counts, Number),
     store(Store, default(Id), Number-Phi),
     ( Priority =:= 0 -> true ; store(Store, priority(Id), Priority) ),
     constraint(Psi, Phi, L, U, Constraint).
+
+% Found is id(Id) for the default that is Checked, or else free(Key). As a key, Checked itself would take a trie
+% node for each of its parts.
+written(Store, Checked, Found) :-
+    term_hash(Checked, Hash),
+    between(Hash, inf, Slot),
+    (   stored(Store, written(Slot), Id)
+    ->  stored(Store, fact(Id), fact(Body, _)),
+        default_body(Body, Checked, _),
+        Outcome = id(Id)
+    ;   Outcome = free(written(Slot))
+    ),
+    !,
+    Found = Outcome.
 
 theory_atom(Store, Counts, Proposition, Atom) :-
     (   stored(Store, atom(Proposition), Known)
@@ -168,18 +187,19 @@ add_network(theory(Store), Kind, Facts, Atoms, Module:(Count-Goal)) :-
     last([_-0|Atoms], _-AtomCount),
     store(Store, defaults, []),
     store(Store, deferred, Count-(Module:Goal)),
-    add_facts(Store, Kind, Facts, AtomCount, Count).
+    add_facts(Store, Kind, Facts, Listed),
+    FactCount is Listed + Count,
+    store(Store, size, size(AtomCount, FactCount)).
 
-add_facts(Store, Kind, Facts, AtomCount, DeferredCount) :-
+add_facts(Store, Kind, Facts, Count) :-
     foldl(add_fact(Store), Facts, 0, Count),
-    FactCount is Count + DeferredCount,
-    include(subsumes_term(fact(query(_, _, _), _)), Facts, Queries),
+    Query = fact(query(_, _, _), _),
+    findall(Query, member(Query, Facts), Queries),
     store(Store, queries, Queries),
     findall(Target-Spelling, member(fact(alias(Target, Spelling), _), Facts), Aliases),
     store(Store, aliases, Aliases),
     findall(fact(Body, Place), ( member(fact(Body, Place), Facts), unfitted(Body) ), Unfitted),
     store(Store, unfitted, Unfitted),
-    store(Store, size, size(AtomCount, FactCount)),
     store(Store, kind, Kind).
 
 add_fact(Store, Fact, Before, Id) :-
@@ -298,7 +318,7 @@ is_default(Theory, Id) :-
 %   Id is the first default that is the Checked constraint.
 
 default_id(theory(Store), Checked, Id) :-
-    stored(Store, written(Checked), Id).
+    written(Store, Checked, id(Id)).
 
 %!  default_antecedent(+Theory, +Id, -Antecedent) is semidet.
 %!  default_number(+Theory, +Id, -Number) is semidet.
