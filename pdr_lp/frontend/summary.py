@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from pdr_lp import Answer, Fact, Theory
-from pdr_lp._prolog import fact_kinds
+from pdr_lp._prolog import fact_kinds, request
 from pdr_lp.escapes import escaped
 from pdr_lp.results import Node
 
@@ -21,8 +20,8 @@ def size_line(theory: Theory, under: str | None = None) -> str:
     if nodes := theory.nodes(under):
         arcs = sum(len(node.parents) for node in nodes)
         return f"a network of {counted(len(nodes), 'variable')} and {counted(arcs, 'arc')}"
-    kinds = Counter(fact.kind for fact in theory.facts)
-    parts = [counted(kinds[kind], noun) for kind, noun in fact_kinds().items() if noun and kinds[kind]]
+    kinds = request("kind_counts", theory._handle, module="api/theories")
+    parts = [counted(kinds[kind], noun) for kind, noun in fact_kinds().items() if noun and kind in kinds]
     return ", ".join(parts) or "no facts"
 
 

@@ -3,6 +3,7 @@
             parse/5,                    % +Text, +Name, +Root, +Encoding, -Handle
             free/2,                     % +Theory, -Nothing
             facts/2,                    % +Theory, -Records
+            kind_counts/2,              % +Theory, -Counts
             queries/2,                  % +Theory, -Replies
             propositions/2,             % +Theory, -Texts
             semantics/2,                % +Theory, -Names
@@ -10,6 +11,7 @@
             unpack/2                    % +Text, -Handle
           ]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
 :- use_module('../language/printer').
 :- use_module('../reasons/citation').
 :- use_module('../semantics/semantics').
@@ -33,12 +35,19 @@ free(Theory, @(none)) :-
     free_theory(Theory).
 
 %!  facts(+Theory, -Records) is det.
+%!  kind_counts(+Theory, -Counts:dict) is det.
 %!  queries(+Theory, -Replies) is det.
 %!  propositions(+Theory, -Texts) is det.
 %!  semantics(+Theory, -Names) is det.
 
 facts(Theory, Records) :-
     findall(Record, ( theory_fact(Theory, Id, _), fact_record(Theory, Id, Record) ), Records).
+
+kind_counts(Theory, Counts) :-
+    findall(Kind, ( theory_fact(Theory, _, fact(Body, _)), functor(Body, Kind, _) ), Kinds),
+    msort(Kinds, Sorted),
+    clumped(Sorted, Pairs),
+    dict_pairs(Counts, py, Pairs).
 
 queries(Theory, Replies) :-
     theory_queries(Theory, Facts),
