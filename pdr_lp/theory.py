@@ -11,7 +11,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp import _prolog, budget
-from pdr_lp.errors import InputError
+from pdr_lp.audit import Audit
+from pdr_lp.errors import InputError, warn
 from pdr_lp.exact import printable
 from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Verdict
 
@@ -191,6 +192,46 @@ class Theory:
         asked, seen, used, ignored = map(_listed, (queries, observed, evidence, ignore))
         options = Options(asked, claims or {}, seen, used, ignored, under, time_limit, prefix, rounded, effort)
         return batch(self, rows, options, jobs, scheduler)
+
+    def fit(
+        self,
+        rows: Any,
+        confidence: float = 0.95,
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        all: bool = False,
+    ) -> Theory:
+        """A new theory, with intervals from `rows` for the bounds marked `fit`, or for `all` that are not strict.
+
+        `rows` are mappings or a DataFrame. The notes of `pdr fit`, on what was added and left out, are warnings.
+        """
+        from pdr_lp.tables.data.fitting import Fit
+
+        with budget.limit(time_limit):
+            found = Fit(self, rows, confidence, all, under)
+        for note in found.notes:
+            warn(note)
+        return found.theory
+
+    def audit(
+        self,
+        rows: Any,
+        queries: _Names = (),
+        confidence: float = 0.95,
+        under: str | None = None,
+        time_limit: float | None = None,
+        *,
+        observed: _Names = (),
+        ignore: _Names = (),
+    ) -> Audit:
+        """Each rule beside its count in `rows`, the exceptions that they suggest, and a back-test of each query."""
+        from pdr_lp.tables.data.auditing import audit
+        from pdr_lp.tables.questions import Options
+
+        options = Options(_listed(queries), observed=_listed(observed), ignore=_listed(ignore), under=under)
+        with budget.limit(time_limit):
+            return audit(self, rows, options, confidence)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the facts themselves, so it needs none of the files that they came from."""

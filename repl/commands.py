@@ -10,7 +10,7 @@ from difflib import get_close_matches
 
 from pdr_lp.formats import listed
 
-from . import asking, editing, sweep, viewing
+from . import asking, data, editing, sweep, viewing
 from .inputs import Part, Slip, trimmed
 from .session import Session
 
@@ -161,6 +161,12 @@ COMMANDS = (
             (":priorities", ":priorities fly"), "These are the priorities that every admissible ordering has."),
     Command("graph", viewing.draw, "FILE [for QUERY]", "draw the theory as .svg, .png or .dot",
             (":graph ranks.svg", ":graph fly.svg for fly given penguin"), "A query draws only what bears on it."),
+    Command("fit", data.fit, "[all] TABLE", "estimate the bounds marked fit from a CSV file",
+            (":fit claims.csv", ":fit all claims.csv confidence 0.9"),
+            "With all, every default, row and odds ratio is fitted. :save keeps the result, and :undo drops it."),
+    Command("audit", data.audit, "TABLE [query Q]", "check the rules against a CSV file",
+            (":audit claims.csv", ":audit claims.csv confidence 0.99 query claim"),
+            "It suggests exceptions, which can be pasted in. With a query, it also back-tests the answers."),
     Command("time", _time, "[on|off|QUERY]", "time one query, or all input", (":time fly given penguin", ":time on")),
     Command("limit", asking.limit, "[SECONDS|off]", "give up on answers that take longer", (":limit 10",)),
     Command("effort", asking.effort, "[STEPS|auto]", "narrow an interval network's bounds further", (":effort 1000",)),

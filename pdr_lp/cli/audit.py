@@ -13,9 +13,7 @@ from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.calibration import plot
 from pdr_lp.frontend.printing import drawable, echo
 from pdr_lp.frontend.progress import status_line
-from pdr_lp.tables.data import auditing
 from pdr_lp.tables.data.sources import CsvFile
-from pdr_lp.tables.questions import Options
 from pdr_lp.text import open_text
 
 
@@ -50,8 +48,7 @@ def command(
     with status_line():
         theory = Theory.load(file, **loading)
         with open_text(data, encoding=loading["encoding"]) as table:
-            asked = Options(queries, observed=observed, ignore=ignore, under=under)
-            audit = auditing.audit(theory, CsvFile(table, data), asked, confidence)
+            audit = theory.audit(CsvFile(table, data), queries, confidence, under, observed=observed, ignore=ignore)
     if as_json:
         echo(json.dumps(audit.as_dict()))
         return

@@ -81,15 +81,15 @@ class Questions:
         self._theory, self.options = theory, options
         self._time_limit = None if options.time_limit is None else budget.checked_limit(options.time_limit)
         budget.checked_effort(options.effort)
-        self._questions = _checked_questions(theory, options)
-        self.vocabulary = vocabulary_of(theory, (entry for each in self._questions for entry in each.mentioned))
-        self.added_columns = _added_columns(self._questions, options.prefix)
-        sides = ([None] if each.is_claim else ["lower", "upper"] for each in self._questions)
+        self.asked = _checked_questions(theory, options)
+        self.vocabulary = vocabulary_of(theory, (entry for each in self.asked for entry in each.mentioned))
+        self.added_columns = _added_columns(self.asked, options.prefix)
+        sides = ([None] if each.is_claim else ["lower", "upper"] for each in self.asked)
         self.added_sides = [*chain.from_iterable(sides), None]
         self._observed = self.vocabulary.named("observed", options.observed)
         self._evidence = self.vocabulary.named("evidence", options.evidence)
         # A back-test that saw the outcome would score perfectly.
-        self._outcomes = [each.about - {subject.variable for subject in self._evidence} for each in self._questions]
+        self._outcomes = [each.about - {subject.variable for subject in self._evidence} for each in self.asked]
         self._withheld = [
             {number for number, subject in enumerate(self.vocabulary.numbered, 1) if subject.variable in variables}
             for variables in self._outcomes
@@ -106,7 +106,7 @@ class Questions:
     def semantics(self) -> str:
         """Raises what would fail every row. It also does the work that they share, which no row's limit pays for."""
         semantics = self._theory.tight("true", under=self.options.under).under
-        for each in self._questions if "bayes" in (semantics, self._theory.semantics[-1]) else ():
+        for each in self.asked if "bayes" in (semantics, self._theory.semantics[-1]) else ():
             request("table_known", self._theory, each.handle)
         return semantics
 
@@ -122,7 +122,7 @@ class Questions:
         if missing and is_whole:
             raise InputError("the table has no column {!r} to {}".format(*missing[0]))
         labels: dict[str, list[str]] = {}
-        for question, variables in zip(self._questions, self._outcomes, strict=True):
+        for question, variables in zip(self.asked, self._outcomes, strict=True):
             for variable in variables:
                 labels.setdefault(variable, []).append(question.label)
         reader = CaseReader(layout, labels, self._unread, self._observed)
@@ -150,10 +150,10 @@ class Questions:
     @cached_property
     def _network_passes(self) -> list[NetworkPass | None]:
         if self.semantics != "bayes":
-            return [None] * len(self._questions)
+            return [None] * len(self.asked)
         from pdr_lp.tables.networks import network_pass
 
-        return [network_pass(self._theory, each.handle) for each in self._questions]
+        return [network_pass(self._theory, each.handle) for each in self.asked]
 
     def _outcome(self, cases: Sequence[Case], known: Sequence[Fields | None]) -> Outcome:
         """That of one row, which gives each question a case."""
@@ -184,7 +184,7 @@ class Questions:
             variable = self.vocabulary.numeric(pieces[0])
             (observed if is_observed else certain).append(self._formula(variable.formula(values)))
         uncertain = [[self._literal(number, False), lower, upper] for number, lower, upper in case.uncertain]
-        question, case_terms = self._questions[index], (certain, uncertain, observed, self.semantics)
+        question, case_terms = self.asked[index], (certain, uncertain, observed, self.semantics)
         # Every claim holds of a condition that cannot be, so impossible observations must not pass for a yes.
         if question.is_claim and observed:
             fields, _ = request("table_answer", self._theory, self._truth.handle, *case_terms)
@@ -211,7 +211,7 @@ class Questions:
         values: list[Value] = []
         notes: list[Note] = []
         status = "answered"
-        for question, (fields, remarks) in zip(self._questions, replies, strict=True):
+        for question, (fields, remarks) in zip(self.asked, replies, strict=True):
             if fields is None:
                 values += [None] * len(question.columns)
                 status = "past a limit" if status == "answered" else status

@@ -16,7 +16,7 @@ from pdr_lp.tables.data.intervals import Count, floats, judged
 from pdr_lp.tables.data.rules import Outline
 from pdr_lp.tables.data.sample import Sample
 from pdr_lp.tables.names import listed
-from pdr_lp.tables.questions import Questions, read_questions
+from pdr_lp.tables.questions import Questions
 from pdr_lp.tables.stream import Executor, outcomes
 
 _MOST_GROUPS = 20
@@ -27,10 +27,7 @@ def backtests(
     outline: Outline, sample: Sample, questions: Questions, confidence: float
 ) -> tuple[list[BackTest], list[str]]:
     """One for each question, and notes. As in a batch, the column of an outcome is no evidence for it."""
-    texts = dict.fromkeys(text.strip() for text in questions.options.queries)
-    named = {
-        each.label: each for text in texts for each in read_questions(outline.theory, "conditional", text, text)
-    }.values()
+    named = questions.asked
     asked = [[*map(formula_of, outline.request("outline", "question_wire", each.handle))] for each in named]
     for question, formulas in zip(named, asked, strict=True):
         if lacking := sample.lacking(leaves(*formulas)):

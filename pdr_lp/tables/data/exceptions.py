@@ -9,9 +9,9 @@ the most striking of many counts overstates its rate.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,11 @@ from pdr_lp.tables.data.rules import Outline, Rule
 from pdr_lp.tables.data.sample import Block, Sample
 
 MOST_OF_A_DEFAULT = 3
+# The level at which, among all of one default's classes, one differs from the rest.
+_DIFFERENT = 0.05
+
+# The variables of a head, and those that it depends on.
+_Link = tuple[frozenset[str], frozenset[str]]
 
 
 class _Choice(NamedTuple):
@@ -46,6 +51,7 @@ class _Search:
     """For rows where the head of `rule` is too common, or too rare if `sign` is negative.
 
     They are `outside` the conditions of some rules, and `within` the opposites of the exceptions found so far.
+    No class is about one of the head's `effects`.
     """
 
     outline: Outline
@@ -53,6 +59,7 @@ class _Search:
     sign: int
     outside: list[Rule]
     model: Model | None
+    effects: frozenset[str]
     within: list[_Choice] = field(default_factory=list)
 
     @property
@@ -79,7 +86,8 @@ class _Tests:
             totals += _tallied(block, searches, candidates)
         self.events, self.cases, self.expected = totals
         self.expected += self.cases * np.reshape([0 if each.model else each.bound for each in searches], (-1, 1, 1))
-        self.divides = (self.cases > 0).all(axis=2, keepdims=True).repeat(2, axis=2)
+        usable = np.array([[each.variable not in search.effects for each in candidates] for search in searches])
+        self.divides = ((self.cases > 0).all(axis=2) & usable)[..., None].repeat(2, axis=2)
         self.chance = _chance(self.events, self.cases, self.expected)
 
     @property
@@ -94,9 +102,14 @@ class _Tests:
 
     def merits(self, level: float) -> Floats:
         """The contrast of each class that is an exception, and 0 for the others."""
-        contrast = self.contrast
-        differs = (self.chance[..., ::-1] > 0.05) | (contrast > -ndtri(level))
-        return np.where(self.divides & (self.chance < level) & differs, contrast, 0)
+        contrast, tried = self.contrast, np.maximum(2, self.divides.sum(axis=(1, 2), keepdims=True))
+        return np.where(self.divides & (self.chance < level) & (contrast > -ndtri(_DIFFERENT / tried)), contrast, 0)
+
+
+class _Finding(NamedTuple):
+    importance: float
+    suggestion: Suggestion
+    link: _Link
 
 
 def suggestions(
@@ -106,42 +119,50 @@ def suggestions(
     models: Mapping[frozenset[str], Model],
     confidence: float,
 ) -> list[Suggestion]:
-    searches = [search for rule in outline.rules.values() for search in _searches(outline, rule, models)]
+    links = {(rule.about, frozenset(variables(rule.condition, rule.head))) for rule in outline.rules.values()}
+    searches = []
+    for about, family in outline.families.items():
+        # A test's result is no exception to the risk of a disease.
+        effects = _effects(links, about) if any(rule.kind == "default" for rule in family) else about
+        searches += [search for rule in family for search in _searches(outline, rule, models.get(about), effects)]
     if not (searches and candidates):
         return []
-    effects = {about: _effects(outline, about) for about in {search.rule.about for search in searches}}
-    usable = {about: np.array([each.variable not in names for each in candidates]) for about, names in effects.items()}
-    tests = _Tests(sample, searches, candidates)
-    tried = (tests.divides & np.array([usable[search.rule.about] for search in searches])[..., None]).sum()
-    # Half of what the confidence allows goes to the first round, which leaves a clear margin.
-    level = (1 - confidence) / 2 / max(1, int(tried))
-    found: list[tuple[float, Suggestion]] = []
-    for round_ in range(MOST_OF_A_DEFAULT):
-        tests = _Tests(sample, searches, candidates) if round_ else tests
-        merits = tests.merits(level) * np.array([usable[search.rule.about] for search in searches])[..., None]
-        ranked = defaultdict[Rule, list[tuple[float, int]]](list)
-        for index, search in enumerate(searches):
-            ranked[search.rule].append((round(merits[index].max(), 6), -index))
-        going_on = []
-        for options in ranked.values():
-            own, (merit, index) = [searches[-each] for _, each in options], max(options)
-            if merit > 0:
-                place, side = np.unravel_index(merits[-index].argmax(), merits.shape[1:])
-                choice = _refined(sample, searches[-index], _Choice(candidates[place], int(side)), level)
-                found += _suggested(sample, searches[-index], [choice], level)
+    tests, found = _Tests(sample, searches, candidates), list[_Finding]()
+    # The first round gets half of what the confidence allows, which leaves a clear margin.
+    level = (1 - confidence) / 2 / max(1, int(tests.divides.sum()))
+    for rounds_left in reversed(range(MOST_OF_A_DEFAULT)):
+        merits = dict(zip(searches, tests.merits(level).round(6), strict=True))
+        searches = []
+        for _, group in groupby(merits, lambda search: search.rule):
+            own = [*group]
+            best = max(own, key=lambda search: merits[search].max())
+            if is_found := merits[best].max() > 0:
+                place, side = divmod(int(merits[best].argmax()), 2)
+                choice = _refined(sample, best, _Choice(candidates[place], side), level)
+                found += _suggested(sample, best, [choice], level)
                 for search in own:
                     search.within.append(choice.opposite)
-            if merit > 0 and round_ + 1 < MOST_OF_A_DEFAULT:
-                going_on += own
-            elif own[0].within:  # what the exceptions leave may be one too
+            if is_found and rounds_left:
+                searches += own
+            elif best.within:  # what the exceptions leave may be one too
                 found += [each for search in own for each in _suggested(sample, search, [], level)]
-        if not (searches := going_on):
+        if not searches:
             break
-    return [each for _, each in sorted(found, key=lambda pair: -pair[0])]
+        tests = _Tests(sample, searches, candidates)
+    return [each.suggestion for each in sorted(_one_way(found, links), key=lambda each: -each.importance)]
 
 
-def _searches(outline: Outline, rule: Rule, models: Mapping[frozenset[str], Model]) -> Iterator[_Search]:
-    if rule.kind != "default" or not rule.bounds or (rule.about in models and not rule.side):
+def _one_way(found: list[_Finding], links: set[_Link]) -> Iterator[_Finding]:
+    """Two variables that go together make exceptions to each other. One that has causes already keeps its own."""
+    outcomes = {about for about, causes in links if causes > about}
+    for each in sorted(found, key=lambda each: (each.link[0] not in outcomes, -each.importance)):
+        if _effects(links, each.link[0]).isdisjoint(each.link[1]):
+            links = links | {each.link}
+            yield each
+
+
+def _searches(outline: Outline, rule: Rule, model: Model | None, effects: frozenset[str]) -> Iterator[_Search]:
+    if rule.kind != "default" or not rule.bounds or (model and not rule.side):
         return
     family = outline.families[rule.about]
     above = [outline.rules[other] for other in rule.above]
@@ -151,15 +172,14 @@ def _searches(outline: Outline, rule: Rule, models: Mapping[frozenset[str], Mode
         bound = signed(rule.bounds, sign)[1]
         more = [each for each in rivals if each.bounds and signed(each.bounds, sign * rule.sign * each.sign)[1] > bound]
         if bound < 1:
-            yield _Search(outline, rule, sign, [*above, *binding, *more], models.get(rule.about))
+            yield _Search(outline, rule, sign, [*above, *binding, *more], model, effects)
 
 
-def _effects(outline: Outline, about: frozenset[str]) -> set[str]:
-    """The variables that the theory makes depend on these. A test result is no exception to the risk of a disease."""
-    found, links = {*about}, {(rule.about, variables(rule.condition, rule.head)) for rule in outline.rules.values()}
-    while more := {name for heads, causes in links if not found.isdisjoint(causes) for name in heads} - found:
-        found |= more
-    return found
+def _effects(links: set[_Link], about: frozenset[str]) -> frozenset[str]:
+    """These variables, and those that depend on them."""
+    while more := {name for heads, causes in links if not about.isdisjoint(causes) for name in heads} - about:
+        about |= more
+    return about
 
 
 def _tallied(block: Block, searches: Sequence[_Search], candidates: Sequence[Candidate]) -> Floats:
@@ -210,10 +230,8 @@ def _refined(sample: Sample, search: _Search, choice: _Choice, level: float) -> 
     return _Choice(finer[_Tests(sample, [search], finer).merits(level)[0, :, choice.side].argmax()], choice.side)
 
 
-def _suggested(
-    sample: Sample, search: _Search, further: Sequence[_Choice], level: float
-) -> Iterator[tuple[float, Suggestion]]:
-    """The fact for a class, after its importance, if its interval is apart from the default's."""
+def _suggested(sample: Sample, search: _Search, further: Sequence[_Choice], level: float) -> Iterator[_Finding]:
+    """The fact for a class, if its interval is apart from the default's."""
     outline, rule, model, choices = search.outline, search.rule, search.model, _tightest([*search.within, *further])
     hits, cases, met = 0, 0, set[Rule]()
     for block in sample.blocks():
@@ -238,7 +256,8 @@ def _suggested(
         )
         text = f"{declaration} {outline.default_text(rule, conjuncts, rule.priority, bounds_text(bounds))}.".lstrip()
         importance = surprise(round(cases * sum(floats(bounds)) / 2), cases, floats(rule.bounds))
-        yield importance, Suggestion(text, hits, cases, outline.facts[rule.id], declaration)
+        link = rule.about, frozenset(each.candidate.variable for each in choices)
+        yield _Finding(importance, Suggestion(text, hits, cases, outline.facts[rule.id], declaration), link)
 
 
 def _tightest(choices: Sequence[_Choice]) -> list[_Choice]:
