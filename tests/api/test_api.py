@@ -66,7 +66,6 @@ def test_the_partition_and_the_queries_say_where_they_stand(penguins):
         {"query": "Fly"},
         {"query": "fly", "given": ["penguin"]},
         {"query": "fly", "under": "best"},
-        {"query": "fly", "under": "bayes"},
         {"query": "fly", "given": "prob(bird, 0.5)", "under": "zero"},
         {"query": "fly", "time_limit": -1},
         {"query": "fly", "time_limit": "soon"},

@@ -87,6 +87,7 @@ def test_rules_fill_in_the_rows(text, query, given, expected):
         ("cpt(a, 0.5).\ndefault(c).\ndefault(a, 0.5).", InputError, "both cpt rows and rules", [1, 3]),
         ("default(x | a, 0.1).\ndefault(a).\ndefault(x | a, 0.2).", InconsistentTheory, "z-partition", [1, 3]),
         ("strict(x | a).\nstrict(x | c).\nstrict(\\+ x | (b, \\+ c)).", InconsistentTheory, "no model", [1, 3]),
+        ("strict(\\+ x | a).\nstrict(a | b).\ndefault(x | b).", InconsistentTheory, "z-partition", [1, 2, 3]),
         ("odds_ratio(x | a, 2).\ndefault(x, 0.1).\ncause(x | b, 0.1).", InputError, "ratios and causes", [1, 3]),
         ("odds_ratio(x | a, 2).\nodds_ratio(\\+ x | b, 2).", InputError, "same one of its values", [1, 2]),
         (VALUES + "\nodds_ratio(v = x | a, 2).", InputError, "two values, but v has 3", [2]),
@@ -100,7 +101,7 @@ def test_rules_fill_in_the_rows(text, query, given, expected):
 )
 def test_an_error_names_its_facts(text, error, words, lines):
     with pytest.raises(error, match=words) as caught:
-        Theory.parse(text, "t").tight("true", under="bayes")
+        Theory.parse(text, "t").marginals(under="bayes")
     assert [number for number in range(1, 5) if f"  t:{number}: " in str(caught.value)] == lines
 
 

@@ -37,6 +37,14 @@ def test_the_reference_gives_the_recorded_answers(case):
         assert reference.tight(entry["query"], entry["given"]) == near(entry["bayes"]), entry
 
 
+def test_the_referral_bounds_hold_the_attained_ones_closely():
+    theory = Theory.load(cases.FOLDER / "referral.pl")
+    for case in cases.load("referral"):
+        (lower, upper), (least, greatest) = bounds(theory, case["query"], case["given"]), case["attained"]
+        assert lower - 1e-9 <= least <= greatest <= upper + 1e-9
+        assert upper - lower <= 1.25 * (greatest - least)
+
+
 def compare(seed):
     """How many answers agreed, and how many refusals."""
     draft, reference, refused = consistent_draft(random.Random(seed))

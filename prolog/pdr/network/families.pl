@@ -108,7 +108,8 @@ cycle(Theory, Variable, Path) :-
     refuse(Theory, Ids, "the network has a cycle: ~w", [Cycle],
            "write each link one way only, from cause to effect; the network works out the other way").
 
-family_pairs(Theory, Owns, Orders, Variable, [family(Variable)-family(Parents, Rules), order(Variable)-Order|More], More) :-
+family_pairs(Theory, Owns, Orders, Variable, Pairs, More) :-
+    Pairs = [family(Variable)-family(Parents, Rules), order(Variable)-Order|More],
     entry(Owns, Variable, Own),
     entry(Orders, Variable, Order),
     maplist(arg(4), Own, Mentioned),

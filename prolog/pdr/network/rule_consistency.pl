@@ -11,6 +11,7 @@
 :- use_module(conditions).
 :- use_module(families).
 :- use_module(small_theories).
+:- use_module(truth_tables).
 
 /** <module> Consistency under `bayes`
 

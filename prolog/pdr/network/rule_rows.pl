@@ -48,8 +48,8 @@ indexed(Theory, Variable, Conditions) :-
     cache(Theory, Index).
 
 bearing_background(Theory, Variable, Rules, Background) :-
-    include(is_default_rule, Rules, Defaults),
-    sort(4, @<, Defaults, [_, _|_]),
+    memberchk(rule(_, default(_), _, _, _), Rules),
+    sort(4, @<, Rules, [_, _|_]),
     allowed(Theory, Variable, Background),
     Background \== [],
     maplist(arg(4), Rules, Conditions),

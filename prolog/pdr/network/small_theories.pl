@@ -87,7 +87,8 @@ solvable(Theory, Rules) :-
 
 chosen_by_ce(Theory, Variable, Defaults, Strict, Inherited, Subsets) :-
     maplist(maplist(arg(1)), [Defaults, Strict], Key),
-    cached(Theory, chosen([Inherited|Key]), Subsets, chosen_subsets(Theory, Variable, Defaults, Strict, Inherited, Subsets)).
+    cached(Theory, chosen([Inherited|Key]), Subsets,
+           chosen_subsets(Theory, Variable, Defaults, Strict, Inherited, Subsets)).
 
 chosen_subsets(Theory, Variable, Defaults, Strict, Inherited, Subsets) :-
     family(Theory, Variable, family(_, Own)),
