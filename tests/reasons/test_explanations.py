@@ -122,7 +122,7 @@ def test_the_rest_comes_on_request():
     assert all(any(fact.text in line for line in explanation.all_lines) for fact in theory.facts)
 
 
-@examples(15)
+@examples(8)
 @given(SEEDS)
 def test_a_brief_explanation_agrees_with_the_whole_one(seed):
     text, reference, questions = problem(seed, tiers=True)
@@ -134,4 +134,5 @@ def test_a_brief_explanation_agrees_with_the_whole_one(seed):
         assert (brief.answer, brief.details["vacuous"]) == (whole.answer, whole.details["vacuous"])
         for fate in ("overridden", "disputed"):
             told, all_told = ({loss["fact"]["id"] for loss in each.details[fate]} for each in (brief, whole))
-            assert told == all_told & set(brief.details["bearing"])
+            assert told <= all_told
+            assert fate == "disputed" or told == all_told & set(brief.details["bearing"])

@@ -4,8 +4,8 @@ from hypothesis import given
 
 from pdr_lp import Theory, _prolog
 from tests.places import ROOT
-from tests.reference.compare import disagreement
-from tests.reference.generate import linked
+from tests.reference.compare import bounds, disagreement
+from tests.reference.generate import linked, problem
 from tests.reference.seeds import SEEDS, examples
 
 
@@ -32,3 +32,13 @@ def test_generated_theories_reach_the_search_through_linked_parts():
     finally:
         prolog(f"unwrap_predicate({taken_in}, counted)")
     assert prolog("flag(linked, Count, 0)")["Count"] > 0
+
+
+@examples(15)
+@given(SEEDS)
+def test_marginals_are_the_answers_for_each_proposition(seed):
+    text, reference, questions = problem(seed, questions=2, max_defaults=4)
+    theory, under = Theory.parse(text), "one" if reference.z_partition is None else "ce"
+    for evidence, _, _ in questions:
+        for name, answer in theory.marginals(evidence, under).items():
+            assert bounds(answer) == reference.tight(name, evidence, under)

@@ -1,6 +1,6 @@
 :- module(pdr_fates,
           [ bearing/3,                  % +Models, +Also, -Ids
-            fates/5,                    % +Models, +Defaults, +Subsets0, -Subsets, -Fates
+            fates/6,                    % +Models, +Extent, +Defaults, +Subsets0, -Subsets, -Fates
             loss/6                      % +Posed, +Models, +Rules, +Subsets, +Default, -Loss
           ]).
 :- use_module(library(apply)).
@@ -54,17 +54,19 @@ about(Theory, Asked, Id, Constraint) :-
     ord_subtract(Atoms, Conditions, Head),
     ord_intersect(Head, Asked).
 
-%!  fates(+Models, +Defaults:ordset, +Subsets0, -Subsets, -Fates) is det.
+%!  fates(+Models, +Extent, +Defaults:ordset, +Subsets0, -Subsets, -Fates) is det.
 %
 %   Fates is `fates(Kept, Overridden, Disputed)`: those of Defaults that every chosen subset keeps, that none
-%   does, and the rest. Subsets add enough chosen subsets to Subsets0 to show that.
+%   does, and the rest. Subsets add enough chosen subsets to Subsets0 to show that. If Extent is `brief`, nothing
+%   is said of a default that all of Subsets keep: it is dear to prove that no other subset drops it.
 
-fates(Models, Defaults, Subsets0, Subsets, Fates) :-
+fates(Models, Extent, Defaults, Subsets0, Subsets, Fates) :-
     maplist(arg(1), Subsets0, Keeping),
     foldl(ord_intersection, Keeping, Defaults, Always),
     ord_union(Keeping, Sometimes),
     ord_subtract(Defaults, Sometimes, Never),
-    maplist(negation, Always, Dropped),
+    ( Extent == brief -> Kept = [] ; Kept = Always ),
+    maplist(negation, Kept, Dropped),
     append(Never, Dropped, Departures),
     junction(or, Departures, Otherwise),
     (   Models \= models(_, _, _, exactly(_)),
@@ -72,11 +74,11 @@ fates(Models, Defaults, Subsets0, Subsets, Fates) :-
         chosen(Models, [Otherwise], true, Found),
         Found \== none
     ->  append(Subsets0, [Found], More),
-        fates(Models, Defaults, More, Subsets, Fates)
+        fates(Models, Extent, Defaults, More, Subsets, Fates)
     ;   Subsets = Subsets0,
         ord_union(Always, Never, Settled),
         ord_subtract(Defaults, Settled, Open),
-        Fates = fates(Always, Never, Open)
+        Fates = fates(Kept, Never, Open)
     ).
 
 %!  loss(+Posed, +Models, +Rules, +Subsets, +Default, -Loss:dict) is det.

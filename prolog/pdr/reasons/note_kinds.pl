@@ -20,6 +20,7 @@ note_kind(factors,              "factors do not add up").
 note_kind(clash,                "rules clash").
 note_kind(no_rate,              "no base rate").
 note_kind(settled_conflict,     "clash settled by rank or count").
+note_kind(unsettled_claim,      "bounds do not settle it").
 
 %!  note_words(+Note, -Words:string) is det.
 

@@ -1,5 +1,6 @@
 :- module(pdr_structure,
           [ conflict_sets/2,            % +Theory, -Sets
+            first_conflict_sets/3,      % +Theory, +Ids, -Sets
             sure_priorities/2,          % +Theory, -Pairs
             declared_priorities/3       % +Theory, +Within, -Between
           ]).
@@ -7,6 +8,7 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
 :- use_module('../semantics/consistency').
 :- use_module('../theory/theory').
 :- use_module('../semantics/forced_priority').
@@ -40,32 +42,38 @@ conflict_sets(Theory, Sets) :-
     sort(Classes0, Classes),
     findall(Class-Core, ( member(Class, Classes), class_conflict(Theory, Tiers, Class, Core) ), Sets).
 
+%!  first_conflict_sets(+Theory, +Ids, -Sets:pairs) is det.
+%
+%   As conflict_sets/2, with only the first few conflicts of each default among Ids.
+
+first_conflict_sets(Theory, Ids, Sets) :-
+    must_be_consistent(Theory),
+    theory_tiers(Theory, Tiers),
+    findall([Id]-Core, ( member(Id, Ids), is_default(Theory, Id), limit(3, class_conflict(Theory, Tiers, [Id], Core)) ), Sets).
+
 class_conflict(Theory, Tiers, Class, Core) :-
+    class_conflict(within, Theory, Tiers, Class, [], Core).
+
+class_conflict(Reach, Theory, Tiers, Class, SetAside0, Core) :-
     Class = [Default|_],
-    successive(Theory, open_conflicts(Theory, Default), [], SetAside, Within),
-    (   member(Core, Within)
-    ;   Tiers = [_, _|_],
-        verification(Theory, Default, Verified),
-        successive(Theory, conflicts_of_all(Theory, Verified), SetAside, _, Between),
-        member(Core, Between),
-        ord_intersect(Core, Class)
-    ).
-
-conflicts_of_all(Theory, Verified, SetAside, Cores) :-
-    minimal_conflicts(Theory, outside(SetAside), Verified, Cores).
-
-:- meta_predicate successive(+, 2, +, -, -).
-
-successive(Theory, Find, SetAside0, SetAside, All) :-
-    call(Find, SetAside0, Found),
+    conflicts_outside(Reach, Theory, Default, SetAside0, Found),
     (   Found == []
-    ->  SetAside = SetAside0,
-        All = []
+    ->  Reach == within,
+        Tiers = [_, _|_],
+        class_conflict(between, Theory, Tiers, Class, SetAside0, Core)
     ;   maplist(sort, Found, Cores),
-        foldl(without_lowest(Theory), Cores, SetAside0, SetAside1),
-        append(Cores, More, All),
-        successive(Theory, Find, SetAside1, SetAside, More)
+        (   member(Core, Cores),
+            once(( Reach == within ; ord_intersect(Core, Class) ))
+        ;   foldl(without_lowest(Theory), Cores, SetAside0, SetAside),
+            class_conflict(Reach, Theory, Tiers, Class, SetAside, Core)
+        )
     ).
+
+conflicts_outside(within, Theory, Default, SetAside, Cores) :-
+    open_conflicts(Theory, Default, SetAside, Cores).
+conflicts_outside(between, Theory, Default, SetAside, Cores) :-
+    verification(Theory, Default, Verified),
+    minimal_conflicts(Theory, outside(SetAside), Verified, Cores).
 
 without_lowest(Theory, Core, SetAside0, SetAside) :-
     by_rank(Theory, Core, Levels),

@@ -40,7 +40,7 @@ most_losses(8).
 
 %!  explanation(+Posed, +Models, +Finding, +Extent, -Explanation:dict) is det.
 %
-%   Extent is `all`, or `brief` for only what the short text needs: no witness of a bound, the fates of
+%   Extent is `all`, or `brief` for only what the short text needs: no witness of a bound, the losses of
 %   only the defaults that are `bearing`, and the conflicts of only the first few.
 
 explanation(Posed, Models, Finding, Extent, Explanation) :-
@@ -72,7 +72,7 @@ told_fates(Posed, Models, Rules-Extent, Bearing, Subsets0,
            _{bearing: Bearing, kept: Kept, overridden: Overridden, disputed: Disputed, replaced: Replaced}) :-
     Models = models(Theory, _, Solver, _),
     ( Extent == all -> solver_defaults(Solver, Defaults) ; sort(Bearing, Defaults) ),
-    fates(Models, Defaults, Subsets0, Subsets, fates(Always, Never, Open)),
+    fates(Models, Extent, Defaults, Subsets0, Subsets, fates(Always, Never, Open)),
     records(Models, Always, Kept),
     maplist(losses(Posed, Models, Rules-Extent, Bearing, Subsets), [Never, Open], [Overridden, Disputed]),
     findall(Id-Higher, ( restated_by(Theory, Id, Higher), ord_memberchk(Higher, Defaults) ), Restated),

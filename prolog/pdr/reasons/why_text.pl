@@ -173,7 +173,8 @@ loss(short(Most), Depth, Loss) -->
       fact_with_place(short(Most), Fact, Text),
       include(is_default, Conflict, Defaults),
       ( Defaults == [] -> Named = Conflict ; Named = Defaults ),
-      maplist(reference(Fact), Named, References),
+      maplist(reference(Fact), Named, Repeated),
+      list_to_set(Repeated, References),
       ( Named == [] -> Others = "the evidence" ; listed(3, References, Others) ),
       (   Drowned == true
       ->  How = "drowned by the conflict of"

@@ -22,7 +22,7 @@
 :- use_module('../../semantics/z_partition').
 :- use_module('../../theory/theory').
 :- use_module('../../theory/tiers').
-:- autoload('../../reasons/structure', [conflict_sets/2, declared_priorities/3, sure_priorities/2]).
+:- autoload('../../reasons/structure', [conflict_sets/2, declared_priorities/3, first_conflict_sets/3, sure_priorities/2]).
 :- autoload('../../network/wire', [must_have_all_rows/1]).
 
 /** <module> Questions about the defaults themselves */
@@ -49,9 +49,9 @@ z_partition(Theory, _, Levels) :-
 %
 %   As conflict_sets/2 and sure_priorities/2. The pairs between tiers come too, unless `declared` is `false`.
 
-conflicts(Theory, _, Conflicts) :-
+conflicts(Theory, Options, Conflicts) :-
     must_be_ranked(Theory),
-    conflict_sets(Theory, Sets),
+    ( get_dict(of, Options, Ids) -> first_conflict_sets(Theory, Ids, Sets) ; conflict_sets(Theory, Sets) ),
     findall(Above-Below, ( member(Defaults-Members, Sets), facts(Defaults, Above), facts(Members, Below) ), Conflicts).
 
 priorities(Theory, Options, Pairs) :-

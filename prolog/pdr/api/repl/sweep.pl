@@ -40,7 +40,7 @@ probed(Models, Want, Answer, [Kept, Overridden, Disputed]) :-
     ),
     bearing(Models, [], Bearing),
     sort(Bearing, Defaults),
-    fates(Models, Defaults, Subsets, _, fates(Kept, Overridden, Disputed)).
+    fates(Models, all, Defaults, Subsets, _, fates(Kept, Overridden, Disputed)).
 
 default_text(Theory, Id, Text) :-
     theory_fact(Theory, Id, fact(Body, _)),
