@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import accumulate, chain, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.network import LONGEST_ODDS, Builder, Network, Row, Table, Variable
+from pdr_lp.bayes.totals import NEGLIGIBLE
 from pdr_lp.budget import tick
 from pdr_lp.errors import InputError, LimitExceeded
 
@@ -53,6 +55,12 @@ class Family(NamedTuple):
     line: int
 
 
+class _Written(NamedTuple):
+    family: Family
+    numbers: Sequence[str]
+    line_of: Callable[[int], int]
+
+
 class Tables:
     """A reader declares its variables, then calls `family` and `fill` for each of them, and last `network`."""
 
@@ -75,7 +83,7 @@ class Tables:
                 raise self.error(f"{name} lists {'a state twice' if states else 'no state'}", line)
         self._builder = Builder(self.variables)
         self._states: dict[int, dict[str, int]] = {}
-        self._written: dict[int, tuple[Sequence[str], Callable[[int], int]]] = {}
+        self._written: dict[int, _Written] = {}
 
     def error(self, cause: str, line: int, hint: str | None = None) -> InputError:
         return InputError(cause, self.file, line, hint=hint)
@@ -111,14 +119,8 @@ class Tables:
 
     def fill(self, family: Family, numbers: Sequence[str], lines: Callable[[int], int] | None = None) -> None:
         """`numbers` are as written: one case's distribution after another. `lines` gives the line of a case."""
-        line_of = lines or (lambda _: family.line)
         self.check_count(family, len(numbers), family.cases * family.size, family.line)
-        values = self.probabilities(numbers, lambda index: line_of(index // family.size)).reshape(-1, family.size)
-        self._builder.check_totals(family.variable, family.parents, values, lambda case: (self.file, line_of(case)))
-        shape = [self._builder.sizes[member] for member in (*family.parents, family.variable)]
-        table = Table(family.parents, (values / values.sum(1, keepdims=True)).reshape(shape), (self.file, family.line))
-        self._builder.tables[family.variable] = table
-        self._written[family.variable] = numbers, line_of
+        self._written[family.variable] = _Written(family, numbers, lines or (lambda _: family.line))
 
     def fill_certain(self, family: Family, states: Sequence[int]) -> None:
         """The table of a variable that takes `states`, one for each case."""
@@ -142,7 +144,30 @@ class Tables:
         return abs(values)
 
     def network(self) -> Network:
+        """The numbers of all tables are checked and normalised at once, as most tables are tiny."""
+        tables = list(self._written.values())
+        starts = list(accumulate([len(each.numbers) for each in tables], initial=0))
+
+        def line(index: int) -> int:
+            family, _, line_of = tables[table := bisect_right(starts, index) - 1]
+            return line_of((index - starts[table]) // family.size)
+
+        values = self.probabilities(list(chain.from_iterable([each.numbers for each in tables])), line)
+        sizes = np.repeat([each.family.size for each in tables], [each.family.cases for each in tables]).astype(int)
+        totals = np.repeat(np.add.reduceat(values, sizes.cumsum() - sizes), sizes) if tables else values
+        doubtful = set(np.searchsorted(starts, np.flatnonzero(abs(totals - 1) > NEGLIGIBLE), "right").tolist())
+        shares = values / np.where(totals > 0, totals, 1)
+        for number, (each, (start, end)) in enumerate(zip(tables, pairwise(starts), strict=True), 1):
+            _, variable, parents, size, _, place = each.family
+            if number in doubtful:
+                self._check_totals(each, values[start:end].reshape(-1, size))
+            shape = [self._builder.sizes[member] for member in (*parents, variable)]
+            self._builder.tables[variable] = Table(parents, shares[start:end].reshape(shape), (self.file, place))
         return self._builder.finish(self._rows)
+
+    def _check_totals(self, table: _Written, rows: Array) -> None:
+        family, _, line_of = table
+        self._builder.check_totals(family.variable, family.parents, rows, lambda case: (self.file, line_of(case)))
 
     def _unknown(self, cause: str, name: str, known: Sequence[str], line: int) -> InputError:
         near = get_close_matches(name[:100], known) or known[:10]
@@ -150,8 +175,7 @@ class Tables:
 
     def _rows(self) -> Iterator[Row]:
         first, exact = self._builder.first_atom, lru_cache(4096)(_exact)
-        for variable, (written, line_of) in self._written.items():
-            size, parents = self._builder.sizes[variable], self._builder.tables[variable].parents
+        for (_, variable, parents, size, _, _), written, line_of in self._written.values():
             for case, atoms in enumerate(product(*[range(first[parent], first[parent + 1]) for parent in parents])):
                 tick()
                 numbers = [exact(number) for number in written[case * size : (case + 1) * size]]

@@ -61,7 +61,7 @@ def test_loading_including_and_converting_agree(suffix, tmp_path):
         ("0.4", "0.45", "add up to 1.05"),
         ("0.4", "-0.4", "negative"),
         ("0.4", "nan", "expected a probability"),
-        ("0.75", "", "needs 2 probabilities|add up to|above 1"),
+        ("0.75", "", "needs 2 probabilities|size of a table"),
     ],
 )
 def test_all_formats_pass_through_the_same_checks(suffix, old, new, cause):
