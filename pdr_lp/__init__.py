@@ -2,7 +2,7 @@
 
 from pdr_lp.audit import Audit
 from pdr_lp.errors import GuessedEncoding, ImpossibleEvidence, InconsistentTheory, InputError, LimitExceeded, PdrError
-from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query
+from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Ranking
 from pdr_lp.theory import Theory
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "Node",
     "PdrError",
     "Query",
+    "Ranking",
     "Theory",
 ]

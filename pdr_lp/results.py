@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pdr_lp.exact import printable
 from pdr_lp.floats import float_allowance
 from pdr_lp.rounding import bound_texts
 
+T = TypeVar("T")
 Verdict = Literal["yes", "no", "unknown", "impossible"]
 Number = int | float | Fraction | Decimal | str
 
@@ -159,6 +161,14 @@ def _html(answer: Answer, reasons: list[str]) -> str:
 
     asked = f"{answer.question} under {answer.under}"
     return answer_html(asked, answer.result, (answer.lower, answer.upper), answer.notes, reasons)
+
+
+class Ranking(list[tuple[T, float]]):
+    """A list of pairs, best first. It also has the question as it was understood, and its `notes`."""
+
+    def __init__(self, pairs: Iterable[tuple[T, float]], query: str | None, given: str, notes: list[str]) -> None:
+        super().__init__(pairs)
+        self.query, self.given, self.notes = query, given, notes
 
 
 def _eased(bound: Number, found: Fraction | float, direction: int) -> Fraction:

@@ -8,13 +8,14 @@ import weakref
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdr_lp import _prolog, budget
 from pdr_lp.audit import Audit
 from pdr_lp.errors import InputError, warn
 from pdr_lp.exact import printable
-from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Verdict
+from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Ranking, Verdict
 
 if TYPE_CHECKING:
     from pdr_lp.bayes import Network
@@ -39,6 +40,16 @@ class Reply(NamedTuple):
     def answer(self, fields: dict[str, Any]) -> Answer:
         query, given = self.inputs
         return _answer(query=query, given=given, under=self.under, notes=[text for _, text in self.notes], **fields)
+
+    def ranking(self, pairs: Iterable[tuple[Any, Any]]) -> Ranking[Any]:
+        *query, given = self.inputs
+        return Ranking(pairs, query[0] if query else None, given, [text for _, text in self.notes])
+
+    def warn(self, wanted: str) -> None:
+        """For a note that must reach a caller who looks only at the value."""
+        for kind, text in self.notes:
+            if kind == wanted:
+                warnings.warn(text, stacklevel=3)
 
 
 class Theory:
@@ -160,9 +171,49 @@ class Theory:
             "marginals", [_evidence(given)], time_limit, under, effort=effort
         )
         return {
-            text: _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
+            text: Answer(text, evidence, semantics, [], reply, reply)
+            if isinstance(reply, float)
+            else _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
             for text, reply in zip(self._propositions, replies, strict=True)
         }
+
+    def states(self, variable: str) -> list[str]:
+        """A query for each value of `variable`, or for each piece of a numeric one. Empty for any other formula."""
+        return list(self._question("states", [_text(variable, "variable")], None).value)
+
+    def most_probable(
+        self, of: _Names | None = None, given: Given = "true", top: int = 1, time_limit: float | None = None
+    ) -> Ranking[str]:
+        """The `top` most probable values of the variables in `of`, or of all: each as evidence, with its posterior."""
+        options = {"top": int(top) if isinstance(top, Integral) else 0, **_variables("of", of)}
+        reply = self._question("most_probable", [_evidence(given)], time_limit, "bayes", **options)
+        return reply.ranking((text, p if isinstance(p, float) else printable(p)) for text, p in reply.value)
+
+    def next_test(
+        self, query: str, given: Given = "true", among: _Names | None = None, time_limit: float | None = None
+    ) -> Ranking[str]:
+        """The variables `among`, or all that are still unknown, with their bits of mutual information with `query`."""
+        inputs = [_text(query, "query"), _evidence(given)]
+        reply = self._question("next_test", inputs, time_limit, "bayes", **_variables("among", among))
+        reply.warn("central_network")
+        return reply.ranking(map(tuple, reply.value))
+
+    def sensitivity(self, query: str, given: Given = "true", time_limit: float | None = None) -> Ranking[Fact]:
+        """Each number's fact: for a point with the posterior's derivative, for an interval with its narrowing."""
+        with budget.limit(time_limit):
+            reply = self._question("sensitivity", [_text(query, "query"), _evidence(given)], None, "bayes")
+            ids, effects = reply.value
+            return reply.ranking(zip(map(self._facts_by_id.__getitem__, ids), effects, strict=True))
+
+    @cached_property
+    def _facts_by_id(self) -> dict[int, Fact]:
+        return {fact.id: fact for fact in self.facts}
+
+    def export(self, format: str, time_limit: float | None = None) -> str:
+        """A point network as the text of a `bif` or `xmlbif` file. A warning lists the names that had to change."""
+        reply = self._question("export", [], time_limit, "bayes", format=_text(format, "format"))
+        reply.warn("renamed")
+        return str(reply.value)
 
     def batch(
         self,
@@ -373,6 +424,10 @@ def _text(value: object, what: str) -> str:
 
 def _semantics(under: str | None) -> str:
     return "default" if under is None else _text(under, "semantics")
+
+
+def _variables(option: str, names: _Names | None) -> dict[str, Any]:
+    return {} if names is None else {option: [_text(name, "name of a variable") for name in _listed(names)]}
 
 
 def _listed(names: _Names | None) -> list[str]:

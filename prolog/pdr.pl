@@ -9,6 +9,13 @@
             why/4,                      % ?Query, +Evidence, -Explanation, +Options
             marginals/2,                % +Evidence, -Marginals
             marginals/3,                % +Evidence, -Marginals, +Options
+            most_probable/2,            % +Evidence, -Ranking
+            most_probable/3,            % +Evidence, -Ranking, +Options
+            next_test/3,                % +Query, +Evidence, -Ranking
+            next_test/4,                % +Query, +Evidence, -Ranking, +Options
+            sensitivity/3,              % +Query, +Evidence, -Ranking
+            sensitivity/4,              % +Query, +Evidence, -Ranking, +Options
+            export_network/3,           % +Format, -Text, +Options
             z_partition/1,              % -Levels
             z_partition/2,              % -Levels, +Options
             consistent/0,
@@ -72,6 +79,7 @@ limits throw error(_, _) terms that print_message/2 explains.
 
 :- module_transparent
     tight/3, tight/4, entails/2, entails/3, verdict/3, verdict/4, why/3, why/4, z_partition/1, z_partition/2,
+    most_probable/2, most_probable/3, next_test/3, next_test/4, sensitivity/3, sensitivity/4, export_network/3,
     marginals/2, marginals/3, consistent/0, consistent/1, tolerated/3, admissible_ordering/2.
 
 %!  tight(+Query, +Evidence, -Interval) is det.
@@ -140,6 +148,56 @@ marginals(Evidence, Marginals) :-
 marginals(Evidence, Marginals, Options) :-
     context_module(Module),
     call_question(Module, marginals, [Evidence], Options, Marginals).
+
+%!  most_probable(+Evidence, -Ranking:pairs) is det.
+%!  most_probable(+Evidence, -Ranking:pairs, +Options) is det.
+%
+%   Ranking holds `Assignment-Posterior` for the most probable values of a point network's
+%   variables, best first. Options are also of(Variables), by default all, and top(Count), by default 1.
+%
+%   @error pdr_impossible_evidence(Text), as do next_test/4 and sensitivity/4.
+
+most_probable(Evidence, Ranking) :-
+    most_probable(Evidence, Ranking, []).
+
+most_probable(Evidence, Ranking, Options) :-
+    context_module(Module),
+    call_question(Module, most_probable, [Evidence], Options, Ranking).
+
+%!  next_test(+Query, +Evidence, -Ranking:pairs) is det.
+%!  next_test(+Query, +Evidence, -Ranking:pairs, +Options) is det.
+%
+%   Ranking holds `Variable-Bits` of mutual information with Query, a variable or a formula,
+%   best first. The option among(Variables) names those to rank.
+
+next_test(Query, Evidence, Ranking) :-
+    next_test(Query, Evidence, Ranking, []).
+
+next_test(Query, Evidence, Ranking, Options) :-
+    context_module(Module),
+    call_question(Module, next_test, [Query, Evidence], Options, Ranking).
+
+%!  sensitivity(+Query, +Evidence, -Ranking:pairs) is det.
+%!  sensitivity(+Query, +Evidence, -Ranking:pairs, +Options) is det.
+%
+%   Ranking holds `Fact-Effect`, largest in size first. The effect of a point is the posterior's
+%   derivative. That of an interval is how much narrower the answer is with it at its midpoint.
+
+sensitivity(Query, Evidence, Ranking) :-
+    sensitivity(Query, Evidence, Ranking, []).
+
+sensitivity(Query, Evidence, Ranking, Options) :-
+    context_module(Module),
+    call_question(Module, sensitivity, [Query, Evidence], Options, Ranking).
+
+%!  export_network(+Format, -Text:string, +Options) is det.
+%
+%   Text is the theory, which must be a point network, as a `bif` or `xmlbif` file.
+
+export_network(Format, Text, Options) :-
+    must_be(atom, Format),
+    context_module(Module),
+    call_question(Module, export, [], [format(Format)|Options], Text).
 
 %!  z_partition(-Levels) is det.
 %!  z_partition(-Levels, +Options) is det.

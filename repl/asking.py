@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from pdr_lp import Answer, InputError
 from pdr_lp.frontend.evidence import joined
 from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.rankings import states_of
 from pdr_lp.frontend.summary import marginal_lines
 
 from .document import request
@@ -77,6 +78,9 @@ def reading(query: Part) -> Iterator[None]:
 
 def ask(session: Session, whole: Part) -> None:
     question = question_of(session, whole)
+    if states := states_of(session.theory, question.query.text):
+        _ask_states(session, question, states)
+        return
     answers: list[Answer] = []
     try:
         for under in question.under:
@@ -93,6 +97,16 @@ def ask(session: Session, whole: Part) -> None:
             session.display.notes(note for answer in answers for note in answer.notes)
     if question.every and session.inconsistent:
         session.display.notes(["the other semantics refuse an inconsistent theory; :check shows the conflict"])
+
+
+def _ask_states(session: Session, question: Question, states: list[str]) -> None:
+    for under in question.under:
+        with reading(question.query):
+            answers = [session.theory.ask(state, question.given, under, session.time_limit) for state in states]
+        session.display.say(f"{replace(answers[0], query=question.query.text).question} under {answers[0].under}:")
+        bars(session.display, [*zip(states, answers, strict=True)])
+        session.display.notes(note for answer in answers for note in answer.notes)
+        session.last_question = answers[0]
 
 
 def why(session: Session, argument: Part) -> None:

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 
 from pdr_lp.formats import listed
 
-from . import asking, data, editing, sweep, viewing
+from . import asking, data, editing, ranking, sweep, viewing
 from .inputs import Part, Slip, trimmed
 from .session import Session
 
@@ -145,6 +145,14 @@ COMMANDS = (
             "The plot marks where the kept defaults change. A variable can stand for the bound that moves."),
     Command("marginals", asking.marginals, "[given E]", "answer for every proposition at once",
             (":marginals", ":marginals given \\+ moves")),
+    Command("most-probable", ranking.most_probable, "[of NAMES]", "find the likeliest explanation",
+            (":most-probable given dysp = yes", ":most-probable of lung, tub top 3 given dysp = yes")),
+    Command("next-test", ranking.next_test, "QUERY [among NAMES]", "rank what to observe next",
+            (":next-test lung given dysp = yes", ":next-test lung = yes among xray, smoke"),
+            "The numbers are bits of mutual information with the query."),
+    Command("sensitivity", ranking.sensitivity, "QUERY [top N]", "rank the numbers that matter",
+            (":sensitivity lung = yes given dysp = yes",),
+            "A point has the posterior's derivative. An interval has how much its midpoint would narrow the answer."),
     Command("batch", _batch, "FILE QUERY", "answer for the first rows of a CSV table",
             (":batch examples/loans.csv repays", ":batch 'my cases.csv' prob(repays, [0.85, 1]) under lex"),
             "pdr batch answers every row, and writes the table."),
@@ -161,6 +169,8 @@ COMMANDS = (
             (":priorities", ":priorities fly"), "These are the priorities that every admissible ordering has."),
     Command("graph", viewing.draw, "FILE [for QUERY]", "draw the theory as .svg, .png or .dot",
             (":graph ranks.svg", ":graph fly.svg for fly given penguin"), "A query draws only what bears on it."),
+    Command("export", viewing.export, "FILE", "write a point network for other tools", (":export lungs.bif",),
+            "The name's extension chooses BIF or XMLBIF. No file is replaced."),
     Command("fit", data.fit, "[all] TABLE", "estimate the bounds marked fit from a CSV file",
             (":fit claims.csv", ":fit all claims.csv confidence 0.9"),
             "With all, every default, row and odds ratio is fitted. :save keeps the result, and :undo drops it."),
@@ -176,7 +186,8 @@ COMMANDS = (
 # fmt: on
 HELP_TOPICS = (*_TOPICS, *(command.name for command in COMMANDS))
 _ALIASES = {"": "help", "?": "help", "q": "quit", "exit": "quit", "ls": "list", "semantics": "under",
-            "evidence": "given", "ranks": "partition", "sa": "save", "sav": "save"}  # fmt: skip
+            "evidence": "given", "ranks": "partition", "sa": "save", "sav": "save", "m": "marginals", "n": "new",
+            "ne": "new", "most_probable": "most-probable", "next_test": "next-test"}  # fmt: skip
 
 
 def find(word: Part) -> Command:

@@ -15,7 +15,7 @@ from .tokens import FACT_NAMES, Token, ends_in_percentage, is_rule, tokens, word
 KEYWORDS = ("given", "under", "over")
 COMMAND = re.compile(r":(\?|[^\W\d][\w-]*!?|(?=\s|\Z))")
 # The rest of the line is a file's name, which need not be Prolog. Abbreviations count too.
-_PATH_COMMANDS = ("load", "save", "save!", "graph", "fit", "audit")
+_PATH_COMMANDS = ("load", "save", "save!", "graph", "export", "fit", "audit")
 _CONTINUING = (",", ";", "|", "\\+", ":-")
 
 

@@ -33,6 +33,16 @@ def bars(display: Display, rows: Sequence[tuple[str, Answer]]) -> None:
     display.say(" " * (label_width + 4) + _scale(steps), "quiet")
 
 
+def ranked_bars(display: Display, rows: Sequence[tuple[str, float, str]], full: float | None) -> None:
+    """Each row's number, a bar for its size, and its label. A bar is whole at `full`, or else at the largest size."""
+    full = full or max([abs(number) for _, number, _ in rows], default=0) or 1.0
+    width, steps = max([len(text) for _, _, text in rows], default=0), 20 if display.width >= 60 else 10
+    for label, number, text in rows:
+        filled = round(abs(number) / full * steps)
+        bar = ("░" if number < 0 else "█") * filled + "·" * (steps - filled)
+        display.draw(f"  {text:<{width}}  ", bar, f"  {label}")
+
+
 def side_by_side(display: Display, answers: list[Answer]) -> None:
     display.say(answers[0].question)
     bars(display, [(answer.under, answer) for answer in answers])

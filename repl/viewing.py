@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
 
-from pdr_lp import Fact
+from pdr_lp import Fact, InputError, budget
+from pdr_lp.files import atomically
+from pdr_lp.formats import WRITTEN, extension
 from pdr_lp.frontend import graph
 from pdr_lp.frontend.progress import status_line
+from pdr_lp.frontend.rankings import exported
 from pdr_lp.frontend.summary import counted, network_lines, partition_lines, size_line
+from pdr_lp.text import is_gzipped
 
 from .asking import question_of, reading
 from .document import TYPED
@@ -114,3 +119,19 @@ def draw(session: Session, argument: Part) -> None:
         graph.write(picture, path)
     session.display.say(f"drew {counted(picture.size, 'node')} in {path}")
     session.display.notes(picture.notes)
+
+
+def export(session: Session, argument: Part) -> None:
+    path = path_of(argument)
+    names = [name for name, kind in WRITTEN.items() if extension(path) in kind.extensions and not is_gzipped(path)]
+    if not names:
+        endings = " or ".join(kind.extensions[0] for kind in WRITTEN.values())
+        raise Slip("which file should the network go to?", argument, f"give a name that ends in {endings}")
+    if os.path.lexists(path):
+        raise InputError("this file exists already", path, hint="give another name")
+    with status_line(), budget.limit(session.time_limit):
+        text, notes = exported(session.theory, names[0])
+    with atomically(path) as file:
+        file.write(text.encode())
+    session.display.say(f"wrote the network to {path}")
+    session.display.notes(notes)

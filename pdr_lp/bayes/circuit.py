@@ -160,7 +160,7 @@ class Circuit:
 
     def _draw(self, seed: int, reach: float) -> None:
         """Picks one network. Rules are laid out anew for each question, so all rows of theirs lean the same way."""
-        for variable, rows in self.rows.items():
+        for variable, rows in self.rows.items() if reach else ():
             tick()
             sets, centre = rows.cut((), None), self.values[variable]
             shape = (len(sets.counts), 1, centre.shape[-1])

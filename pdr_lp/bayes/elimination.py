@@ -10,7 +10,7 @@ is computed again in logarithms, which also tells a tiny total from zero.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from string import ascii_letters
 from typing import TypeAlias
@@ -26,12 +26,12 @@ from pdr_lp.floats import BELOW_ONE
 Array: TypeAlias = NDArray[np.float64]
 
 MAX_ENTRIES = 2**26
-_MAX_ALIVE = 3 * 2**25  # With the copies that a step makes, this stays under 2 GB.
+MAX_ALIVE = 3 * 2**25  # With the copies that a step makes, this stays under 2 GB.
 TINY = 1e-250
 SMALL = 1e-50  # Of a total above this, even a share of 1e-200 is above TINY.
 _SMALLEST = 2.0**-1022
 _SMALL_STEP = 1500  # Up to here einsum wins on overhead, and from here matmul on throughput.
-_THREADED = 2**13  # BLAS starts no threads for less work than this.
+THREADED = 2**13  # BLAS starts no threads for less work than this.
 _BAND = 340.0  # The product of two numbers above exp(-_BAND) is a normal float.
 CASE = -1  # The variable that numbers independent cases. It is the innermost axis, along which einsum is fast.
 
@@ -62,7 +62,7 @@ class Step:
         left = self._grouped(left, self.left, shared, rows, summed)
         right = self._grouped(right, self.right, shared, summed, columns)
         axes = shared + rows + columns
-        with one_thread() if summed and self.work > _THREADED else nullcontext():
+        with one_thread() if summed and self.work > THREADED else nullcontext():
             product = left @ right if summed else left * right
         return product.reshape([self.sizes[v] for v in axes]).transpose([axes.index(v) for v in self.scope])
 
@@ -85,6 +85,10 @@ Multiply: TypeAlias = Callable[[Step, Array, Array], Array]
 def log(table: Array) -> Array:
     with np.errstate(divide="ignore"):
         return np.log(table)
+
+
+def _bounded_exp(logs: Array) -> Array:
+    return np.exp(np.minimum(logs, 2 * _BAND))
 
 
 def _bands(logs: Array) -> Iterator[tuple[float, Array]]:
@@ -170,14 +174,14 @@ class Plan:
         alive = 0
         for slot, (left, right, _) in enumerate(self.steps, len(self.steps) + 1):
             alive += self.sizes[slot]
-            if alive > _MAX_ALIVE:
+            if alive > MAX_ALIVE:
                 return False
             if not kept:
                 alive -= sum(self.sizes[used] for used in (left, right) if used > len(self.steps))
         return True
 
     def _total(self, tables: Sequence[Array], multiply: Multiply) -> Array:
-        if self.work > _MAX_ALIVE and not self.fits():
+        if self.work > MAX_ALIVE and not self.fits():
             raise too_large()
         tick()
         alive = dict(enumerate(tables))
@@ -201,12 +205,33 @@ class Plan:
         """The marginal of each wanted variable, which is mapped to a slot that holds it. None if the total is zero."""
         values = self._upward(tables, Step.multiply)
         if values[-1] > SMALL:
-            return {v: normalised(part) for v, part in self._downward(values, wanted, Step.multiply, 1.0)}
+            return {v: normalised(part) for v, part in self._marginals(values, wanted, Step.multiply, 1.0)}
         del values
         values = self._upward([*map(log, tables)], Step.multiply_logs)
         if values[-1] == -np.inf:
             return None
-        return {v: log_shares(part) for v, part in self._downward(values, wanted, Step.multiply_logs, 0.0)}
+        return {v: log_shares(part) for v, part in self._marginals(values, wanted, Step.multiply_logs, 0.0)}
+
+    def share_gradients(self, tables: Sequence[Array], slots: Sequence[int]) -> tuple[Array, dict[int, Array]] | None:
+        """The two shares of the one variable that is kept, and the gradient of the first for the tables in `slots`.
+
+        None if the total is zero.
+        """
+        if not self.fits(kept=True):
+            raise too_large()
+        values = self._upward(tables, Step.multiply)
+        if (total := values[-1].sum()) > SMALL:
+            true, false = shares = values[-1] / total
+            return shares, self._downward(values, slots, Step.multiply, np.array([false, -true]) / total)
+        values = self._upward([*map(log, tables)], Step.multiply_logs)
+        if (total := np.logaddexp(*values[-1])) == -np.inf:
+            return None
+        true, false = logs = values[-1] - total
+        gains, losses = (
+            self._downward(values.copy(), slots, Step.multiply_logs, np.array(seed) - total)
+            for seed in ([false, -np.inf], [-np.inf, true])
+        )
+        return np.exp(logs), {slot: _bounded_exp(gains[slot]) - _bounded_exp(losses[slot]) for slot in slots}
 
     def _upward(self, tables: Sequence[Array], multiply: Multiply) -> list[Array]:
         values = list(tables)
@@ -214,15 +239,21 @@ class Plan:
             values.append(multiply(step, values[left], values[right]))
         return values
 
-    def _downward(
+    def _marginals(
         self, values: list[Array], wanted: dict[int, int], multiply: Multiply, one: float
     ) -> Iterator[tuple[int, Array]]:
-        needed = set(wanted.values())
+        outside = self._downward(values, wanted.values(), multiply, np.array(one))
+        for variable, slot in wanted.items():
+            scope = self._scopes[slot]
+            yield variable, multiply(Step(scope, scope, (variable,), self._states), outside[slot], values[slot])
+
+    def _downward(self, values: list[Array], slots: Iterable[int], multiply: Multiply, seed: Array) -> dict[int, Array]:
+        """For each slot, the product of `seed` and all other tables, summed down to its scope. Consumes `values`."""
+        needed = set(slots)
+        outside = {len(values) - 1: seed} if needed else {}
         for slot, (left, right, _) in enumerate(self.steps, len(self.steps) + 1):
             if left in needed or right in needed:
                 needed.add(slot)
-        # The product of everything but the table in a slot, summed down to that table's scope.
-        outside = {len(values) - 1: np.array(one)}
         for left, right, step in reversed(self.steps):
             values.pop()
             if len(values) in needed:
@@ -231,6 +262,4 @@ class Plan:
                     if this in needed:
                         back = Step(step.scope, self._scopes[other], self._scopes[this], self._states)
                         outside[this] = multiply(back, around, values[other])
-        for variable, slot in wanted.items():
-            scope = self._scopes[slot]
-            yield variable, multiply(Step(scope, scope, (variable,), self._states), outside[slot], values[slot])
+        return outside

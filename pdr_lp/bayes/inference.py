@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -61,6 +61,9 @@ def bounded_marginals(network: Network, evidence: Formula, uncertain: Uncertain)
 
 
 def _conditioned(network: Network, query: Formula, evidence: Formula) -> tuple[float, float] | None:
+    compiled = isinstance(query, int) and network.compiled(evidence)
+    if compiled and (quick := compiled[0].share(cast(int, query), compiled[1])) is not None:
+        return quick, quick
     if isinstance(query, COMPOUND) and (whole := _junction_share(network, query, evidence)) is not None:
         return whole, whole
     circuit = Circuit(network, evidence, query)

@@ -6,15 +6,16 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from pdr_lp.bayes.clique_tree import CliqueTree, clique_tree
 from pdr_lp.bayes.elimination import MAX_ENTRIES, Array, Plan, log
-from pdr_lp.bayes.formulas import Formula, Truth, constant, evaluate, literals, substituted
+from pdr_lp.bayes.formulas import Formula, Truth, constant, evaluate, flatten, literals, substituted
 from pdr_lp.bayes.ordering import Scope, too_large
 from pdr_lp.bayes.row_sets import Hull, Hulls, shares
 from pdr_lp.bayes.totals import NEGLIGIBLE, is_rounded
@@ -245,7 +246,9 @@ class Network(Domain):
         self.intervals = {number: t.rows for number, t in enumerate(tables) if isinstance(t, Table) and t.rows}
         self.owners: dict[int, Sequence[int]] = {}
         self.constants = {number: 0 for number, size in enumerate(self.sizes) if size == 1}
+        self.shared: dict[type, Any] = {}  # What other modules derive from the rows, by its class.
         self._plans = lru_cache(_CACHED_PLANS)(Plan)
+        self._tree = cache(partial(clique_tree, self.scopes, self.values))
 
     @property
     def imprecise(self) -> bool:
@@ -263,7 +266,12 @@ class Network(Domain):
             tables.append(Table((coarse,), rows.centres(), tables[coarse].place, rows))
         network = Network(variables, tables, self.rows)
         network.owners = {number: owners for number, (_, owners) in enumerate(splits, len(self.variables))}
-        network._plans = self._plans
+        network.shared, network._plans = self.shared, self._plans
+        return network
+
+    def with_table(self, variable: int, table: Table) -> Network:
+        network = Network(self.variables, [*self.tables[:variable], table, *self.tables[variable + 1 :]], self.rows)
+        network.owners, network._plans = self.owners, self._plans
         return network
 
     def member(self, seed: int, reach: float) -> Network:
@@ -271,6 +279,14 @@ class Network(Domain):
         network = copy(self)
         network.draw = seed, reach
         return network
+
+    def compiled(self, evidence: Formula) -> tuple[CliqueTree, list[int]] | None:
+        """The tree of a light network's plain tables, and the evidence as literals, if it is nothing else."""
+        if self.rules or (self.intervals and not (self.draw and self.draw[1] == 0)):
+            return None
+        conjuncts = flatten(evidence)
+        observed = [conjunct for conjunct in conjuncts if isinstance(conjunct, int)]
+        return (tree, observed) if len(observed) == len(conjuncts) and (tree := self._tree()) else None
 
     def plan(self, scopes: Sequence[Scope], tables: Sequence[Array], keep: Scope, leaves_first: bool = False) -> Plan:
         make = self._plans if len(scopes) <= _CACHED_TABLES else Plan

@@ -6,12 +6,16 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pdr_lp.errors import LimitExceeded
 from pdr_lp.triangulation import Graph, Score, greedy_order
 
 Scope: TypeAlias = tuple[int, ...]
 
 MAX_WORK = 2**33
+_ALL = slice(None)
 
 
 def too_large() -> LimitExceeded:
@@ -60,6 +64,12 @@ def best_order(scopes: Sequence[Scope], states: dict[int, int], keep: Scope, lea
     if work > MAX_WORK:
         raise too_large()
     return order
+
+
+def aligned(table: NDArray[np.float64], scope: Sequence[int], axes: Sequence[int]) -> NDArray[np.float64]:
+    """The table with these axes, in this order. Those outside its scope have length 1."""
+    turned = table.transpose([scope.index(variable) for variable in axes if variable in scope])
+    return turned if len(scope) == len(axes) else turned[tuple([_ALL if v in scope else None for v in axes])]
 
 
 def tour(scopes: Sequence[Scope], states: dict[int, int]) -> dict[int, int]:

@@ -30,10 +30,10 @@ def marginals(
     if network.imprecise and Circuit(network, evidence).rows:
         return bounded_marginals(network, evidence, uncertain)
     if not uncertain:
-        shares = _precise(network, evidence)
+        shares = point_marginals(network, evidence)
         return IMPOSSIBLE_EVIDENCE if shares is None else [(share, share) for share in shares.tolist()]
     partition = Partition(network, uncertain)
-    within = [_precise(network, ("and", [evidence, cell])) for cell in partition.cells]
+    within = [point_marginals(network, ("and", [evidence, cell])) for cell in partition.cells]
     possible = [shares is not None for shares in within]
     weights = partition.weights(possible)
     if weights is None:
@@ -53,7 +53,10 @@ class _Part(NamedTuple):
         return self.plan.work + _STEP_OVERHEAD * len(self.plan.steps)
 
 
-def _precise(network: Network, evidence: Formula) -> Array | None:
+def point_marginals(network: Network, evidence: Formula) -> Array | None:
+    """The posterior of every atom, or None if the evidence is impossible. Intervals are taken at their centres."""
+    if (compiled := network.compiled(evidence)) and (quick := compiled[0].shares(compiled[1])) is not None:
+        return quick
     circuit, count = Circuit(network, evidence), len(network.sizes)
     users = circuit.ancestors(range(len(circuit.scopes)))
     leaves = [v for v in range(count) if users[v] == [v] and v not in circuit.fixed]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdr_lp.bayes.boxes import Box
 from pdr_lp.bayes.formulas import Formula, flatten, literals
@@ -38,6 +39,17 @@ def constraints(network: Network) -> list[Row]:
     given = list(network.rows())
     families = {layout.variable: layout.normalised() for layout in _layouts(Builder(network.variables), given)}
     return [next(families[network.locate(row.head)[0]]) for row in given]
+
+
+def family_table(network: Network, rows: list[Row]) -> Table:
+    """The table that these rows, which are all those of one variable, give."""
+    return next(_layouts(Builder(network.variables), rows)).table()
+
+
+def entry_rows(network: Network, rows: list[Row]) -> NDArray[np.intp]:
+    """For each entry of that table, the position of the row that gives it, or -1 if it takes the rest."""
+    layout = next(_layouts(Builder(network.variables), rows))
+    return np.array(list(layout.groups), np.intp)[layout.group_of].reshape(layout.shape)
 
 
 def _layouts(builder: Builder, rows: Iterable[Row]) -> Iterator[_Layout]:

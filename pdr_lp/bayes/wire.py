@@ -7,18 +7,22 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from pdr_lp.bayes import rules
-from pdr_lp.bayes.circuit import Circuit
+from pdr_lp.bayes.circuit import Circuit, point_table
 from pdr_lp.bayes.claims import Claim, Constraint
 from pdr_lp.bayes.credal.bounds import Enclosure
+from pdr_lp.bayes.diagnosis import explanations, informative_tests, ranked
 from pdr_lp.bayes.formulas import Formula, literals
 from pdr_lp.bayes.inference import IMPOSSIBLE_EVIDENCE, Answer, posterior
 from pdr_lp.bayes.influence import contradiction, influences
 from pdr_lp.bayes.jeffrey import Uncertain
 from pdr_lp.bayes.network import Network, Variable
-from pdr_lp.bayes.propagation import marginals
+from pdr_lp.bayes.propagation import marginals, point_marginals
 from pdr_lp.bayes.rows import constraints, from_rows
 from pdr_lp.bayes.rule_tables import RowsNeeded
+from pdr_lp.bayes.sensitivity import Question, row_effects
 from pdr_lp.floats import float_allowance
 
 Given: TypeAlias = Sequence[Any]
@@ -90,15 +94,14 @@ def decide(network: Network, formula: Formula, parts: Sequence[Constraint], give
     return Claim(formula, parts, ("and", certain), uncertain).verdict(network, want != "entailment")
 
 
-def every_marginal(network: Network, given: Given) -> list[Reply]:
-    """An answer for each atom but those that stand for a proposition's negation."""
-    refined, certain, uncertain = seen_by(network, given)
-    found = marginals(refined, ("and", certain), uncertain)
-    return [
-        reply(found if isinstance(found, str) else found[first - 1 + state])
-        for first, variable in zip(network.first_atom, network.variables, strict=False)
-        for state in range(len(variable.states) or 1)
-    ]
+def every_marginal(network: Network, atoms: Sequence[int], given: Given) -> list[Reply] | list[float]:
+    """An answer for each of `atoms`. Those of a point network, which may be very many, are plain floats."""
+    network, certain, uncertain = seen_by(network, given)
+    is_plain = not (network.imprecise or uncertain) and all(isinstance(conjunct, int) for conjunct in certain)
+    if is_plain and (shares := point_marginals(network, ("and", certain))) is not None:
+        return list(shares[np.array(atoms, int) - 1].tolist())
+    found = marginals(network, ("and", certain), uncertain)
+    return [reply(found if isinstance(found, str) else found[atom - 1]) for atom in atoms]
 
 
 def reasons(
@@ -134,6 +137,46 @@ def used(network: Network, query: Formula, condition: Formula, given: Given) -> 
             known = [[parent, circuit.fixed[parent]] for parent in rule.parents if parent in circuit.fixed]
             found.append([variable, [[*holding] for holding in holdings], known, bool(circuit.intervened)])
     return found
+
+
+def most_probable(network: Network, chosen: Sequence[int], given: Given, top: int) -> list[list[Any]] | None:
+    """The states of each assignment, and its posterior."""
+    network, certain, uncertain = seen_by(network, given)
+    found = explanations(network, chosen, certain, uncertain, top)
+    return None if found is None else [[*each] for each in found]
+
+
+def next_test(
+    network: Network, outcomes: Sequence[Formula], condition: Formula, among: Sequence[int] | None, given: Given
+) -> list[Any] | None:
+    network, certain, uncertain = seen_by(network, given)
+    found = informative_tests(network, outcomes, condition, among, certain, uncertain)
+    return None if found is None else [[[*pair] for pair in found[0]], found[1]]
+
+
+def sensitivity(
+    network: Network, query: Formula, condition: Formula, given: Given, ids: list[int], others: list[list[Any]]
+) -> list[list[Any]] | None:
+    """Facts and their effects, largest first. `ids` are those of the cpt rows, and `others` have their effects."""
+    network, certain, uncertain = seen_by(network, given)
+    if (effects := row_effects(network, Question(query, condition, certain, uncertain))) is None:
+        return None
+    facts = np.array([*ids, *[fact for fact, _ in others]], int)
+    effects = np.append(effects, [effect for _, effect in others])
+    order = ranked(abs(effects), facts)
+    return [facts[order].tolist(), effects[order].tolist()]
+
+
+def complete(network: Network) -> None:
+    """Asks for every row that the network lacks."""
+    for variable in network.rules:
+        point_table(network, variable)
+
+
+def central(network: Network, query: Formula, condition: Formula, given: Given) -> Reply:
+    """The answer of the network that has each row at its centre."""
+    network, certain, uncertain = seen_by(network, given)
+    return reply(posterior(network.member(0, 0), query, ("and", certain), condition, uncertain))
 
 
 def _trail(network: Network, kind: str, variables: list[int]) -> tuple[str, list[str], str]:

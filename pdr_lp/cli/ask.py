@@ -7,25 +7,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import click
 
 from pdr_lp import Answer, Explanation, InputError, Query, Theory, budget
 from pdr_lp.cli import options
-from pdr_lp.frontend import LoadOptions
+from pdr_lp.cli.ranked import Ranked
+from pdr_lp.frontend import LoadOptions, rankings
 from pdr_lp.frontend.evidence import joined
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import marginal_lines
 
 
-@click.command("ask")
+class _Command(options.TableCommand):
+    def argument_count(self, args: list[str]) -> int:
+        return 1 if "--most-probable" in args else 2
+
+
+@click.command("ask", cls=_Command)
 @options.theory_file
 @click.argument("query", required=False)
 @options.given("What is known about the case.")
 @options.under("all")
 @click.option("--queries", type=options.FILE, metavar="FILE", help="Decide the conditionals of a .clq or .cl file.")
 @click.option("--marginals", is_flag=True, help="Answer for every proposition at once.")
+@click.option("--most-probable", is_flag=True, help="Find a network's most probable values.")
+@click.option("--of", multiple=True, metavar="VARIABLE...", help="Only those of these variables.")
+@click.option("--next-test", is_flag=True, help="Rank variables by what they would tell about QUERY.")
+@click.option("--among", multiple=True, metavar="VARIABLE...", help="Rank only these.")
+@click.option("--sensitivity", is_flag=True, help="Rank the facts by how much their numbers matter to QUERY.")
+@click.option("--top", type=click.IntRange(min=1), metavar="COUNT", help="How many of a ranking to give.")
 @click.option("--why", is_flag=True, help="Give the main reasons as well.")
 @click.option("--all", "everything", is_flag=True, help="Give all the reasons.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
@@ -47,21 +60,26 @@ def command(
     time_limit: float | None,
     effort: int | None,
     loading: LoadOptions,
+    **ranking: Any,
 ) -> None:
     """Answer QUERY, or else the query facts of FILE.
 
     A conditional such as 'ill | positive' gets its tightest interval. A belief such as
-    'prob(fly, [0, 0.1])' gets a verdict: yes, no, unknown or impossible.
+    'prob(fly, [0, 0.1])' gets a verdict: yes, no, unknown or impossible. A variable's name asks for each state.
     """
     if queries is not None and (query is not None or given is not None):
         raise click.UsageError("--queries goes with neither QUERY nor --given")
     why = why or everything
     if marginals and (query is not None or queries is not None or why):
         raise click.UsageError("--marginals goes with none of QUERY, --queries and --why")
+    ranked = Ranked(**ranking)
+    ranked.check(query, bool(queries or marginals or why), under)
     with budget.limit(time_limit) as restart, budget.effort(effort):
         with status_line():
             theory = Theory.load(file, **loading)
-        if marginals:
+        if ranked.flags:
+            answers = ranked.print(theory, query or "", given or "true", as_json)
+        elif marginals:
             answers = _print_marginals(theory, file, given or "true", under, as_json)
         else:
             classical = _conditionals(file, query, given, queries, loading["encoding"])
@@ -141,7 +159,7 @@ def _conditionals(
 
 def _asked(theory: Theory, file: str, query: str | None, given: str | None) -> list[Query]:
     if query is not None:
-        return [Query(query, given or "true", None)]
+        return [Query(each, given or "true", None) for each in rankings.states_of(theory, query) or [query]]
     if not theory.queries:
         raise InputError("there is nothing to ask", file, hint="give a query after the file, or add query facts to it")
     return [replace(each, given=joined(each.given, given or "true")) for each in theory.queries]

@@ -38,6 +38,9 @@ time_limit = click.option(
 class TableCommand(click.Command):
     """Once both files are named, a loose word is one more value for the option before it, if that takes `MANY...`."""
 
+    def argument_count(self, args: list[str]) -> int:
+        return 2
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         known = {name: each for each in self.params if isinstance(each, click.Option) for name in each.opts}
         spread: list[str] = []
@@ -51,7 +54,7 @@ class TableCommand(click.Command):
                 repeated = [name] if option and (option.metavar or "").endswith("...") else []
                 spread += [word, *islice(words, option.nargs - len(equals) if option and not option.is_flag else 0)]
             else:
-                spread += [*repeated, word] if files >= 2 else [word]
+                spread += [*repeated, word] if files >= self.argument_count(args) else [word]
                 files += 1
         return super().parse_args(ctx, spread)
 

@@ -45,6 +45,9 @@ FORMATS = (
     Format("uai", "UAI", (".uai",)),
 )
 
+WRITTEN = {each.module: each for each in FORMATS if each.is_written}
+
+_MOST_SHOWN = 10
 _BY_EXTENSION = {extension: each for each in FORMATS for extension in each.extensions}
 _SAVE_AS = {".neta": "; Netica can save it as .dne", ".hkb": "; Hugin can save it as .net"}
 _STARTS_WITH_A_CLAUSE = re.compile(
@@ -85,13 +88,17 @@ def read_network(path: Path, encoding: str | None = None) -> Network:
     return network
 
 
-def network_text(network: Network, name: str) -> tuple[str, list[tuple[str, str]]]:
-    """A point network in the format whose module has this name, and the names that the format made change."""
+def network_text(network: Network, name: str) -> tuple[str, list[str]]:
+    """A point network in one of the formats that are `WRITTEN`, and a note if that made names change."""
     from pdr_lp.formats.export import plain_variables
 
-    kind = next(each for each in FORMATS if each.module == name)
+    if (kind := WRITTEN.get(name)) is None:
+        raise InputError(f"{name} is not a format that is written", hint=f"choose {' or '.join(WRITTEN)}")
     variables, renamed = plain_variables(network, identifiers=not kind.is_xml)
-    return "".join(kind.imported().write(variables)), renamed
+    changes = ", ".join(f"{old} is {new}" for old, new in renamed[:_MOST_SHOWN])
+    more = f", and {len(renamed) - _MOST_SHOWN:,} more" if len(renamed) > _MOST_SHOWN else ""
+    notes = [f"names had to change for {kind.title}: {changes}{more}"] if renamed else []
+    return "".join(kind.imported().write(variables)), notes
 
 
 def facts_text(path: Path, encoding: str | None = None) -> str:

@@ -37,6 +37,19 @@ test(ground_calls_leave_no_choice_point) :-
     in_arm(tight(moves, liftable, [0, 9r10], [under(zero)])),
     in_arm(consistent).
 
+test(rankings_are_pairs_of_terms) :-
+    in_arm(most_probable(\+ moves, [(\+ battery)-P, battery-_], [of([battery]), top(2)])),
+    near([P, P], 40/61),
+    in_arm(next_test(liftable, \+ moves, [battery-Bits])),
+    Bits > 0,
+    in_arm(sensitivity(moves, do(battery), [cpt(liftable, [1r2, 1r2])-Effect|_])),
+    near([Effect, Effect], 0.85),
+    in_arm(export_network(bif, Text, [])),
+    once(sub_string(Text, _, _, _, "probability ( battery )")).
+
+test(impossible_evidence_has_no_ranking, error(pdr_impossible_evidence(_))) :-
+    in_arm(most_probable((moves, \+ battery), _)).
+
 test(variables_enumerate, all(Name-Under == [battery-zero, battery-bayes, moves-zero, moves-bayes])) :-
     in_arm(entails(prob(Name, 1), moves, [under(Under)])).
 

@@ -21,7 +21,7 @@
 :- dynamic module_theory/3.             % Module, Stamp, Theory
 :- volatile module_theory/3.
 
-option_names([under, theory, time_limit, vacuous, notes, effort, attained, brief]).
+option_names([under, theory, time_limit, vacuous, notes, effort, attained, brief, of, top, among, format]).
 
 %!  call_question(+Module, +Name, ?Terms, +Options, -Result) is nondet.
 %
@@ -35,7 +35,8 @@ call_question(Module, Name, Terms, Options, Result) :-
     within_time(Seconds, solution(Module, Name, Terms, Options, Found, Notes)),
     (   memberchk(notes(Wanted), Options)
     ->  Wanted = Notes
-    ;   forall(( member(Note, Notes), Note = note(unknown_proposition, _) ), print_message(warning, pdr(Note)))
+    ;   forall(( member(note(Kind, Text), Notes), memberchk(Kind, [unknown_proposition, central_network, renamed]) ),
+               print_message(warning, pdr(note(Kind, Text))))
     ),
     Result = Found.
 
@@ -72,7 +73,9 @@ solution(Module, Name, Terms, Options, Result, Notes) :-
 attained(enclosure(_, _, Least, Greatest), interval(Least, Greatest)) :- !.
 attained(explained(Answer, _), Reached) :- !,
     attained(Answer, Reached).
-attained(each_proposition(Answers), each_proposition(Reached)) :- !,
+attained(each_proposition(Answers), each_proposition(Reached)) :-
+    is_list(Answers),
+    !,
     maplist(attained, Answers, Reached).
 attained(Value, Value).
 
@@ -119,9 +122,17 @@ converted(each_proposition(Answers), Theory, Pairs) :-
     theory_propositions(Theory, Propositions),
     program_value(Theory, Answers, Intervals),
     pairs_keys_values(Pairs, Propositions, Intervals).
+converted(points(Floats), _, Intervals) :-
+    findall([P, P], member(P, Floats), Intervals).
 converted(fact(Id), Theory, Term) :-
     theory_fact(Theory, Id, fact(Body, _)),
     fact_term(Body, Term).
+converted(effects(Ids, Numbers), Theory, Pairs) :-
+    findall(Term, ( member(Id, Ids), converted(fact(Id), Theory, Term) ), Terms),
+    pairs_keys_values(Pairs, Terms, Numbers).
+converted(formula(Formula), _, Term) :-
+    formula_term(Formula, Term).
+converted(name(Name), _, Name).
 converted(First0-Second0, Theory, First-Second) :-
     program_value(Theory, [First0, Second0], [First, Second]).
 converted([Value|Values], Theory, Terms) :-

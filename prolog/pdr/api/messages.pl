@@ -64,7 +64,7 @@ error_report(Error, Report) :-
     Error = error(Formal, Context),
     nonvar(Formal),
     (   nonvar(Context),
-        functor(Context, at, _)
+        ( functor(Context, at, _) ; Context == ranking )
     ->  Place = Context
     ;   Place = none
     ),
@@ -81,6 +81,9 @@ report(resource_error(Resource), Place, report('LimitExceeded', Cause, Hint, Pla
         Cause = "the time limit ran out before the answer was found",
         Hint = none
     ).
+report(pdr_impossible_evidence(Given), ranking, report('ImpossibleEvidence', Cause, Hint, none)) :-
+    format(string(Cause), "the network gives ~s the probability 0, so there is nothing to rank", [Given]),
+    Hint = "ask why of any query to see the contradiction".
 report(pdr_impossible_evidence(Given), _, report('ImpossibleEvidence', Cause, Hint, none)) :-
     format(string(Cause), "no model is left with the evidence ~s, so every claim would follow", [Given]),
     Hint = "ask why to see the contradiction, or switch on vacuous for the textbook reading".

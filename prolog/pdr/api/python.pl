@@ -14,6 +14,7 @@
 :- use_module('../language/reader').
 :- use_module('../reasons/citation').
 :- use_module('../semantics/semantics').
+:- use_module('../theory/theory').
 :- use_module(messages).
 :- use_module(questions).
 :- autoload('../reasons/why_text', [all_explanation_lines/2, explanation_lines/2]).
@@ -76,8 +77,12 @@ question(Name, Theory, Texts, Options0, [Understood, Semantics, Reply, Remarks])
 
 %!  read_input(+Theory, +Kind, +Text, -Input) is det.
 %
-%   As checked_input/4, from text.
+%   As checked_input/4, from text. A variable's name needs no quotes where it stands alone.
 
+read_input(Theory, subject, Text, variable(Text)) :-
+    theory_declarations(Theory, Declarations),
+    is_variable(Declarations, Text),
+    !.
 read_input(Theory, Kind, Text, Input) :-
     ( Kind == evidence -> What = evidence ; What = query ),
     text_term(Text, What, Term),
@@ -86,6 +91,8 @@ read_input(Theory, Kind, Text, Input) :-
 input_text(Kind, Input, Text) :-
     (   Kind == evidence
     ->  belief_text(Input, Text)
+    ;   Input = variable(Name)
+    ->  term_text(Name, Text)
     ;   question_text(Input, Text)
     ).
 
@@ -111,8 +118,14 @@ converted(explained(Answer, Explanation), Theory, [Fields, Details, Lines, AllLi
     all_explanation_lines(Explanation, AllLines).
 converted(each_proposition(Answers), Theory, Replies) :-
     python_value(Theory, Answers, Replies).
+converted(points(Floats), _, Floats).
 converted(fact(Id), Theory, Record) :-
     fact_record(Theory, Id, Record).
+converted(effects(Ids, Numbers), _, [Ids, Numbers]).
+converted(formula(Formula), _, Text) :-
+    formula_text(Formula, Text).
+converted(name(Name), _, Text) :-
+    term_text(Name, Text).
 converted(First-Second, Theory, Replies) :-
     python_value(Theory, [First, Second], Replies).
 converted([Value|Values], Theory, Replies) :-

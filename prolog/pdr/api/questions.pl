@@ -1,9 +1,11 @@
 :- module(pdr_questions,
           [ question_inputs/2,          % +Name, -Kinds
             checked_input/4,            % +Theory, +Kind, +Term, -Input
+            is_variable/2,              % +Declarations, @Term
             asked/6                     % +Name, +Theory, +Inputs, +Options, -Value, -Notes
           ]).
 :- use_module(library(lists)).
+:- use_module('../language/declarations').
 :- use_module('../language/syntax').
 :- use_module('../theory/theory').
 
@@ -21,8 +23,10 @@ Result is a value, or `noted(Value, Notes)`. Each front end turns a value into i
   | `interval(L, U)`, `empty(Reason)`, `verdict(Verdict)` | An answer |
   | `enclosure(L, U, Least, Greatest)` | Guaranteed bounds, around the attained ones, where they differ |
   | `explained(Answer, Explanation)` | An answer with its reasons |
-  | `each_proposition(Answers)`      | One for each of theory_propositions/2 |
+  | `each_proposition(Answers)`      | One for each of theory_propositions/2, as a list or as `points(Floats)` |
   | `fact(Id)`                       | A fact of the theory |
+  | `effects(Ids, Numbers)`          | Many facts, each with its number |
+  | `formula(Checked)`, `name(Name)` | A formula, or a variable's name |
   | A list or a pair of values       | |
   | Any other term                   | Itself: a number, text, or `@(true)` |
 */
@@ -43,6 +47,12 @@ question(admissible,  defaults,  [term]).
 question(orderings,   defaults,  []).
 question(check,       check,     []).
 
+question(most_probable, diagnosis,   [evidence]).
+question(next_test,     diagnosis,   [subject, evidence]).
+question(sensitivity,   sensitivity, [conditional, evidence]).
+question(states,        states,      [subject]).
+question(export,        export,      []).
+
 %!  question_inputs(+Name, -Kinds) is det.
 
 question_inputs(Name, Kinds) :-
@@ -50,7 +60,8 @@ question_inputs(Name, Kinds) :-
 
 %!  checked_input(+Theory, +Kind, +Term, -Input) is det.
 %
-%   A `query` is a claim if it holds `prob`, and otherwise a conditional. A `term` is left to the question.
+%   A `query` is a claim if it holds `prob`, and otherwise a conditional. A `subject` is
+%   `variable(Name)`, or else a conditional. A `term` is left to the question.
 
 checked_input(Theory, Kind, Term, Input) :-
     theory_declarations(Theory, Declarations),
@@ -60,7 +71,18 @@ input(conditional, Term, Declarations, Question) :- checked_conditional(Term, De
 input(claim, Term, Declarations, claim(Belief)) :- checked_belief(Term, Declarations, Belief).
 input(query, Term, Declarations, Question) :- checked_question(Term, Declarations, Question).
 input(evidence, Term, Declarations, Belief) :- checked_belief(Term, Declarations, Belief).
+input(subject, Term, Declarations, Subject) :-
+    (   is_variable(Declarations, Term)
+    ->  Subject = variable(Term)
+    ;   checked_conditional(Term, Declarations, Subject)
+    ).
 input(term, Term, _, Term).
+
+%!  is_variable(+Declarations, @Term) is semidet.
+
+is_variable(Declarations, Term) :-
+    ground(Term),
+    once(( declared_variable(Declarations, Term, _) ; declared_numeric(Declarations, Term, _, _) )).
 
 %!  asked(+Name, +Theory, +Inputs, +Options:dict, -Value, -Notes) is nondet.
 

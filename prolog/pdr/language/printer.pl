@@ -191,12 +191,25 @@ term(Term, _) -->
     { compound(Term), compound_name_arguments(Term, Name, Arguments) },
     (   { memberchk(Name, [implies, iff]) }
     ->  applied(Name, argument, Arguments)
+    ;   { Term = do(Value), is_literal(Value) }
+    ->  applied(Name, argument, Arguments)
+    ;   { Term = likelihood(Value, Ratio), is_literal(Value) }
+    ->  [Name, "("], term(Value, argument), [", "], plain(Ratio), [")"]
     ;   { memberchk(Name, [exactly_one, at_most_one]), Arguments = [Terms], is_list(Terms) }
     ->  [Name, "(["], separated(Terms, argument), ["])"]
     ),
     !.
 term(Term, _) -->
     plain(Term).
+
+is_literal(Term) :-
+    nonvar(Term),
+    (   Term = (\+ Inner)
+    ->  is_literal(Inner)
+    ;   atom(Term)
+    ->  true
+    ;   Term = (_ = _)
+    ).
 
 :- meta_predicate bracketed_if(0, //, ?, ?).
 

@@ -3,8 +3,7 @@
             posterior_marginals/3       % +Theory, +Evidence, -Results
           ]).
 :- use_module(library(apply)).
-:- use_module(library(assoc)).
-:- use_module(library(pairs)).
+:- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module(domain).
 :- use_module(wire).
@@ -35,30 +34,23 @@ result(claim(Belief), Want, Theory, Framed, Given, verdict(Verdict)) :-
 
 %!  posterior_marginals(+Theory, +Evidence, -Results) is det.
 %
-%   Results are in the order of theory_propositions/2. A threshold is no state, so it is asked for by itself.
+%   Results are in the order of theory_propositions/2, or are `points(Floats)`. A threshold is no state,
+%   so it is asked for by itself.
 
 posterior_marginals(Theory, Evidence, Results) :-
     framed(Theory, [], Evidence, Framed),
-    theory_propositions(Theory, Propositions),
-    (   maplist(state_atom(Theory), Propositions, Atoms)
+    cached(Theory, proposition_atoms, Atoms, proposition_atoms(Theory, Atoms)),
+    (   Atoms \== none
     ->  wire_evidence(Framed, Evidence, Given),
-        network_call(Theory, every_marginal, [Given], Found),
-        findall(Atom, named_atom(Theory, Atom), Named),
-        pairs_keys_values(Pairs, Named, Found),
-        list_to_assoc(Pairs, ByAtom),
-        maplist(atom_result(ByAtom), Atoms, Results)
-    ;   maplist(marginal(Theory, Evidence), Propositions, Results)
+        network_call(Theory, every_marginal, [Atoms, Given], Found),
+        ( Found = [First|_], float(First) -> Results = points(Found) ; maplist(wire_result, Found, Results) )
+    ;   theory_propositions(Theory, Propositions),
+        maplist(marginal(Theory, Evidence), Propositions, Results)
     ).
 
-named_atom(Theory, Atom) :-
-    domain_variable(Theory, _, variable(_, States, First, _)),
-    ( States == truth -> Count = 1 ; state_count(States, Count) ),
-    Last is First + Count - 1,
-    between(First, Last, Atom).
-
-atom_result(ByAtom, Atom, Result) :-
-    get_assoc(Atom, ByAtom, Found),
-    wire_result(Found, Result).
+proposition_atoms(Theory, Atoms) :-
+    theory_propositions(Theory, Propositions),
+    ( maplist(state_atom(Theory), Propositions, Found) -> Atoms = Found ; Atoms = none ).
 
 marginal(Theory, Evidence, Proposition, Result) :-
     posterior(Theory, conditional(atom(Proposition), true), Evidence, answer, Result).

@@ -11,6 +11,7 @@
             certain_and_uncertain/3,    % +Belief, -Certain, -Uncertain
             wire_claim/4,               % +Framed, +Belief, -Formula, -Constraints
             question_conditionals/2,    % +Question, -Conditionals
+            no_such_variable/2,         % +Theory, +Name
             wire_result/2,              % +Wire, -Result
             must_be_known/3             % +Theory, +Asked, +Evidence
           ]).
@@ -185,10 +186,20 @@ known_atom(Theory, Frame, Proposition, Formula) :-
             format(string(Cause), "~s needs a threshold that the theory lacks, which cannot be used here", [Text]),
             mistake(said(Cause, none))
         )
-    ;   unknown(Theory, Proposition)
+    ;   no_such_variable(Theory, Proposition)
     ).
 
-unknown(Theory, Proposition) :-
+%!  no_such_variable(+Theory, +Name) is det.
+%
+%   Always throws.
+
+no_such_variable(_, Proposition) :-
+    special_form(Proposition),
+    !,
+    term_text(Proposition, Text),
+    format(string(Cause), "~s has a meaning only under bayes, as a part of the evidence by itself", [Text]),
+    mistake(said(Cause, "join it to the rest with commas, and keep it out of the query, prob and other connectives")).
+no_such_variable(Theory, Proposition) :-
     findall(Name, domain_variable(Theory, _, variable(Name, _, _, _)), Unsorted),
     sort(Unsorted, Names),
     (   nearest(Proposition, Names, Near),

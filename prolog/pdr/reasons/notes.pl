@@ -10,6 +10,7 @@
 :- use_module('../language/printer').
 :- use_module(pitfalls).
 :- autoload('../language/spelling', [nearest/3]).
+:- autoload('../network/special_evidence', [special_form/1]).
 :- autoload(advice, [advice/3]).
 
 /** <module> Notes on what a modeller is likely to have missed
@@ -55,7 +56,9 @@ unknown_notes(Unknown, Theory, Notes) :-
 
 unknown_note(Theory, Known, Proposition, note(unknown_proposition, Text)) :-
     formula_text(atom(Proposition), Name),
-    (   meant(Theory, Known, Proposition, Near)
+    (   special_form(Proposition)
+    ->  format(string(Text), "the theory does not mention ~s, which has a meaning of its own only under bayes", [Name])
+    ;   meant(Theory, Known, Proposition, Near)
     ->  formula_text(atom(Near), NearName),
         format(string(Text), "the theory does not mention ~s; did you mean ~s?", [Name, NearName])
     ;   format(string(Text), "the theory does not mention ~s, so it knows nothing about it", [Name])

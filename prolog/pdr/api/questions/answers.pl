@@ -7,12 +7,14 @@
             applicable/4                % +Theory, +Evidence, +Options, -Names
           ]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
 :- use_module('../../language/printer').
 :- use_module('../../reasons/answer').
 :- use_module('../../semantics/consistency').
 :- use_module('../../semantics/semantics').
 :- use_module('../../semantics/zero', [conditioned/4]).
 :- use_module('../../theory/theory').
+:- autoload('../../network/special_evidence', [special_form/1]).
 
 /** <module> Questions about one case */
 
@@ -61,7 +63,8 @@ applicable(Theory, Evidence, _, Names) :-
 
 applies(Theory, Given, Semantics) :-
     (   semantics_trait(Semantics, conditioning)
-    ->  theory_formulas(Theory, [Given], [Evidence], _),
+    ->  theory_formulas(Theory, [Given], [Evidence], Unknown),
+        \+ ( theory_kind(Theory, network), member(Proposition-_, Unknown), special_form(Proposition) ),
         conditioned(Evidence, true, _, _)
     ;   semantics_trait(Semantics, ranked)
     ->  is_consistent(Theory)
