@@ -60,7 +60,7 @@ Predicates take these options:
     `bayes`. Unbound, it enumerates those that apply.
   - theory(+Theory)
     From load_theory/2 or facts_theory/2. Without it, the theory is the calling
-    module's own strict, default, variable, case and cpt clauses, as they stand.
+    module's own facts, such as its default clauses, as they stand.
   - time_limit(+Seconds)
     For each solution, with the reading and ranking of the theory that it waits for.
   - effort(+Steps)

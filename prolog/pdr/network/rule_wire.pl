@@ -1,8 +1,6 @@
 :- module(pdr_rule_wire,
           [ wire_rules/3,               % +Theory, +Variable, -Wire
-            wire_rule_row/3,            % +Theory, +Wanted, -Wire
-            wire_condition/3,           % +Theory, +Condition, -Wire
-            wire_head/4                 % +Theory, +Variable, +Head, -Wire
+            wire_rule_row/3             % +Theory, +Wanted, -Wire
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -79,9 +77,6 @@ wire_rule_row(Theory, [Variable, Holding], [Variable, Holding, Wires, Firm]) :-
 
 wire_constraint(Theory, Variable, rule(_, _, Head, _, Lower-Upper), [Wire, Lower, Upper]) :-
     wire_head(Theory, Variable, Head, Wire).
-
-%!  wire_head(+Theory, +Variable, +Head, -Wire) is det.
-%!  wire_condition(+Theory, +Condition, -Wire) is det.
 
 wire_head(Theory, Variable, Yes-No, Wire) :-
     domain_variable(Theory, Variable, variable(_, _, First, _)),

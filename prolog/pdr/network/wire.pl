@@ -2,8 +2,8 @@
           [ network_call/4,             % +Theory, +Function, +Arguments, -Result
             build_network/2,            % +Theory, +Call
             theory_network/2,           % +Theory, -Network
-            supply_rows/2,              % +Theory, +Wanted
             must_have_all_rows/1,       % +Theory
+            unless_refused/1,           % :Goal
             network_structure/1,        % +Theory
             framed/4,                   % +Theory, +Asked, +Evidence, -Framed
             wire_formula/3,             % +Framed, +Formula, -Wire
@@ -54,17 +54,13 @@ network_call(Theory, Function, Arguments, Result) :-
     shallow(python('pdr_lp.bayes.wire':ask(Network, Function, Arguments), [Outcome, Value])),
     (   Outcome == "done"
     ->  Result = Value
-    ;   supply_rows(Theory, Value),
+    ;   supply_rows(Theory, Network, Value),
         network_call(Theory, Function, Arguments, Result)
     ).
 
-%!  supply_rows(+Theory, +Wanted) is det.
-%
 %   Wanted has `[Variable, Holding]` for rows that the network lacks.
 
-supply_rows(Theory, Wanted) :-
-    theory_network(Theory, Network),
-    must_have_rows(Theory),
+supply_rows(Theory, Network, Wanted) :-
     maplist(wire_rule_row(Theory), Wanted, Rows),
     python('pdr_lp.bayes.wire':supply(Network, Rows), _).
 
@@ -74,14 +70,16 @@ supply_rows(Theory, Wanted) :-
 
 must_have_all_rows(Theory) :-
     network_call(Theory, needed, [], Wanted),
-    forall(member(Row, Wanted),
-           catch(wire_rule_row(Theory, Row, _), error(Formal, Place), unless_postponed(Formal, Place))).
+    forall(member(Row, Wanted), ignore(unless_refused(wire_rule_row(Theory, Row, _)))).
 
-unless_postponed(Formal, Place) :-
-    (   ( Formal = pdr_input(_) ; Formal = resource_error(pdr_limit(_)) )
-    ->  true
-    ;   throw(error(Formal, Place))
-    ).
+%!  unless_refused(:Goal) is semidet.
+%
+%   Fails where Goal meets a limit, or needs an unfitted fact.
+
+:- meta_predicate unless_refused(0).
+
+unless_refused(Goal) :-
+    catch(catch(Goal, error(pdr_input(_), _), fail), error(resource_error(pdr_limit(_)), _), fail).
 
 %!  network_structure(+Theory) is det.
 %

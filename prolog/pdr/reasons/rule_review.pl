@@ -18,7 +18,7 @@
 :- use_module('../network/replacement').
 :- use_module('../network/rule_rows').
 :- use_module('../network/background').
-:- use_module('../theory/theory').
+:- use_module('../network/wire').
 :- use_module(base_rates).
 :- use_module(citation).
 :- use_module(influence, [result_record/2]).
@@ -203,17 +203,10 @@ contest(Theory, Remaining, Alternatives, Rivals, Why) :-
     listed(Texts, "and", Listed),
     format(string(Why), ": ~s cannot all hold, and nothing says which gives way", [Listed]).
 
-%   A rate that is past a limit, or needs unfitted numbers, is left out.
-
 overall(Theory, Conditional, Text) :-
-    catch(posterior(Theory, Conditional, true, answer, Result), error(Formal, Place), left_out(Formal, Place)),
+    unless_refused(posterior(Theory, Conditional, true, answer, Result)),
     result_record(Result, Answer),
     answer_text(Answer, Text).
-
-left_out(Formal, Place) :-
-    Formal \= pdr_input(_),
-    Formal \= resource_error(pdr_limit(_)),
-    throw(error(Formal, Place)).
 
 several(Theory, Variables, Text) :-
     Variables = [_, _|_],
