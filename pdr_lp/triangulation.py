@@ -13,6 +13,12 @@ Graph: TypeAlias = dict[int, set[int]]
 Score: TypeAlias = Callable[[Graph, int, Mapping[int, int]], int]
 
 
+def fill(graph: Graph, variable: int, states: Mapping[int, int]) -> int:
+    """A score: the edges that eliminating the variable would add, counted from both ends."""
+    clique = graph[variable]
+    return sum([len(clique - graph[member]) for member in clique])
+
+
 def greedy_order(
     scopes: Iterable[Collection[int]],
     states: Mapping[int, int],

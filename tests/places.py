@@ -11,6 +11,7 @@ EXAMPLES = ROOT / "examples"
 # Other people's data, which is read in place. What needs it is skipped where it is absent.
 PUBLIC = Path(os.environ.get("PDR_PUBLIC_DATA", ROOT.parent / "shared" / "public"))
 CONDITIONALS = PUBLIC / "conditionals"
+BRCA = PUBLIC / "brca"
 NETWORKS = PUBLIC / "networks"
 
 PDR = [sys.executable, "-m", "pdr_lp"]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdr_lp.errors import LimitExceeded
-from pdr_lp.triangulation import Graph, Score, greedy_order
+from pdr_lp.triangulation import Graph, Score, fill, greedy_order
 
 Scope: TypeAlias = tuple[int, ...]
 
@@ -23,11 +23,6 @@ def too_large() -> LimitExceeded:
         "exact inference would need more than about 2 GB of memory here, as too many variables depend on each other",
         hint="ask about fewer variables at once, or observe their common causes",
     )
-
-
-def _fill(graph: Graph, variable: int, states: Mapping[int, int]) -> int:
-    clique = graph[variable]
-    return sum([len(clique - graph[member]) for member in clique])
 
 
 def _weighted_fill(graph: Graph, variable: int, states: Mapping[int, int]) -> int:
@@ -46,7 +41,7 @@ def _randomised(seed: int, graph: Graph, variable: int, states: Mapping[int, int
 
 
 # Each score is tried while the work for each variable is above the number beside it.
-_SCORES: list[tuple[Score, int]] = [(_fill, 5_000), (_weighted_fill, 30_000), (_as_declared, 100_000)]
+_SCORES: list[tuple[Score, int]] = [(fill, 5_000), (_weighted_fill, 30_000), (_as_declared, 100_000)]
 _DRAWS: list[tuple[Score, int]] = [(partial(_randomised, seed), 50_000 * seed) for seed in range(1, 13)]
 _MAX_DRAWN = 500  # On more variables than this, the draws would make a refusal slow.
 
@@ -56,7 +51,7 @@ def best_order(scopes: Sequence[Scope], states: dict[int, int], keep: Scope, lea
 
     With `leaves_first`, a tree is taken from its leaves inward, so that what each step leaves is about one variable.
     """
-    work, order = greedy_order(scopes, states, MAX_WORK, keep, _fill if leaves_first else None)
+    work, order = greedy_order(scopes, states, MAX_WORK, keep, fill if leaves_first else None)
     for score, worth in _SCORES + _DRAWS if len(states) <= _MAX_DRAWN else _SCORES:
         if work > min(worth * len(states), MAX_WORK):
             other = greedy_order(scopes, states, min(work, MAX_WORK), keep, score)

@@ -8,19 +8,21 @@ from importlib import import_module
 
 from pdr_lp import Theory
 from pdr_lp.formats import cl
-from tests.benchmark import hard, workloads
+from tests.benchmark import hard, shapes, workloads
 from tests.benchmark.report import peak_megabytes
 
 FAMILIES = workloads.FAMILIES | hard.FAMILIES
 
 
 def text(family, size, seed):
+    if family in shapes.SHAPES:
+        return shapes.text(family, size, seed)
     return workloads.as_prolog(FAMILIES[family](size, random.Random(seed)))
 
 
 def warm_up():
     """Loads the modules that the reasoner would load on first use."""
-    for name in ("methods", "junction", "sampling", "generation"):
+    for name in ("methods", "junction", "sampling", "generation", "nested", "leaves"):
         import_module(f"pdr_lp.solver.lp.{name}")
     Theory.parse("default(a, 0.5). default(b, 0.5). default(a | c, 0).").tight("(a, b)", "c")
 
@@ -41,8 +43,12 @@ def workload(path, under):
 def classical(base, queries, under):
     start = time.perf_counter()
     theory = Theory.load(base)
-    answers = [theory.entails(each.consequent, each.antecedent, under, vacuous=True) for each in cl.queries(queries)]
-    return {"seconds": time.perf_counter() - start, "answers": answers}
+    answers, times = [], []
+    for each in cl.queries(queries):
+        asked = time.perf_counter()
+        answers.append(theory.entails(each.consequent, each.antecedent, under, vacuous=True))
+        times.append(time.perf_counter() - asked)
+    return {"seconds": time.perf_counter() - start, "queries": times, "answers": answers}
 
 
 if __name__ == "__main__":

@@ -9,10 +9,12 @@ import pytest
 
 from pdr_lp import Theory
 from pdr_lp.formats import cl
-from tests.benchmark import hard, workloads
-from tests.places import CONDITIONALS
+from tests.benchmark import hard, shapes, workloads
+from tests.places import BRCA, CONDITIONALS
 from tests.reference import SEMANTICS
 from tests.reference.cases import load
+from tests.reference.compare import difference
+from tests.reference.semantics import Reference
 
 public = pytest.mark.skipif(not CONDITIONALS.is_dir(), reason="the public belief bases are absent")
 
@@ -25,6 +27,34 @@ def test_a_workload_gets_its_recorded_answers(case):
         for under, bounds in expected.items():
             answer = theory.tight(query.query, query.given, under)
             assert [answer.lower, answer.upper] == pytest.approx(bounds, abs=1e-6), f"{query} under {under}"
+
+
+@pytest.mark.parametrize("case", load("shapes"), ids=lambda case: case["shape"])
+def test_a_modellers_shape_gets_its_recorded_answer(case):
+    theory = Theory.parse(shapes.text(case["shape"], case["size"], case["seed"]))
+    [query] = theory.queries
+    answer = theory.tight(query.query, query.given, "ce")
+    assert [answer.lower, answer.upper] == pytest.approx(case["ce"], abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("shape", ["doubtful_factors", "factor_pairs", "district_unknown", "factors"])
+def test_a_small_shape_follows_the_definitions(shape, seed):
+    text = shapes.text(shape, 4, seed)
+    theory, reference = Theory.parse(text), Reference(text)
+    [query] = theory.queries
+    for under in ("lex", "w", "ce"):
+        assert difference(theory, reference, ("tight", query.query, query.given, under)) is None
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rates_for_the_values_of_a_variable_are_pruned_only_where_they_cannot_matter(seed):
+    r = random.Random(seed)
+    conditions = ["c = a", "c = b", "c = d", r.choice(["c = a", "(c = b, x)", "not(c = a)", "k = a", "x"])]
+    facts = [f"strict(s | {condition}, {shapes.band(r, 0, 90, 10)})." for condition in conditions]
+    text = "\n".join(["variable(c, [a, b, d]). variable(k, [a, b]).", "strict(c = a, [0.1, 0.8]).", *facts])
+    for query in ("c = a", "c = b", "(c = b, x)", "(c = b, k = a)"):
+        assert difference(Theory.parse(text), Reference(text), ("tight", query, "true", "one")) is None
 
 
 def test_a_long_chain_multiplies_its_lower_bounds_exactly():
@@ -64,3 +94,12 @@ def test_the_answers_for_the_large_classical_bases_hold():
         theory, conditionals = Theory.load(folder / record["base"]), cl.queries(folder / record["queries"])
         for under in ("z", "lex"):
             assert [entailed(theory, each, under) for each in conditionals] == record[under], record["base"]
+
+
+@pytest.mark.skipif(not BRCA.is_dir(), reason="the public ontology is absent")
+def test_the_recorded_answers_of_the_breast_cancer_ontology_hold():
+    theory = Theory.load(BRCA / "brca.pl")
+    for record in recorded(BRCA):
+        for under in ("lex", "ce"):
+            answer = theory.tight(record["query"], record["given"], under)
+            assert [answer.lower, answer.upper] == [*map(Fraction, record[under])]

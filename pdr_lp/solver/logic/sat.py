@@ -23,7 +23,7 @@ class Sat:
         if self._encoded.issuperset(literals):
             return
         add = self._solver.add_clause
-        for node in self._circuit.cone(literals, self._encoded):
+        for node in self._circuit.cone(set(literals) - self._encoded, self._encoded):
             self._encoded.update((node, -node))
             parts = self._circuit.gates.get(node)
             if parts is not None:
@@ -36,6 +36,7 @@ class Sat:
         self._solver.add_clause(clause)
 
     def prefer(self, literals: Sequence[int]) -> None:
+        """For the next search only: the solver then prefers what it last tried."""
         self._solver.set_phases(literals)
 
     def conflict(self, assumptions: Sequence[int]) -> list[int] | None:
@@ -50,9 +51,10 @@ class Sat:
                 return None if verdict else self._solver.get_core() or []
 
     def with_one_of(self, literals: Sequence[int], assumptions: Sequence[int]) -> set[int] | None:
-        """A model of the assumptions with one of the literals true, if there is one."""
+        """A model of the assumptions with one of the literals true, and likely many. None if there is none."""
         guard = self._circuit.new_input()
         self.add([-guard, *literals])
+        self.prefer(literals)
         model = self.model() if self.conflict([*assumptions, guard]) is None else None
         self.add([-guard])
         return model

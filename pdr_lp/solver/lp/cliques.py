@@ -12,9 +12,8 @@ from functools import cached_property
 
 from pdr_lp.budget import tick
 from pdr_lp.solver.logic.circuit import TRUE, Circuit
-from pdr_lp.triangulation import greedy_order
+from pdr_lp.triangulation import fill, greedy_order
 
-_MOST_ENTRIES = 1 << 60  # Hard literals may rule out nearly all of them.
 _WIDEST_FORMULA = 5
 
 
@@ -169,7 +168,7 @@ class Tree:
         self.size = 0
         self._columns: dict[int, list[int]] = {}
         watched, hard = _by_variable(formulas, formulas.watched), _by_variable(formulas, formulas.hard)
-        for variables, parent in _layout(formulas):
+        for variables, parent in _layout(formulas, most):
             tick()
             clique = _clique(formulas, variables, hard, most - self.size)
             if clique is None:
@@ -255,11 +254,15 @@ def _clique(formulas: Formulas, variables: list[int], hard: Index, most: int) ->
     return clique if len(clique.states) <= most else None
 
 
-def _layout(formulas: Formulas) -> list[tuple[list[int], int | None]]:
+def _layout(formulas: Formulas, most: int) -> list[tuple[list[int], int | None]]:
     """The variables of each clique, and the position of its parent. Empty if a clique would be too wide."""
     scopes = {formulas.scope(literal) for literal in (*formulas.watched, *formulas.hard)}
-    work, order = greedy_order(scopes, formulas.sizes, _MOST_ENTRIES)
-    if work > _MOST_ENTRIES:
+    # A large clique is counted with its parts, and each hard literal may rule out many of its states.
+    limit = 3 * most << min(len(formulas.hard), 48)
+    # Going by size alone would put off a variable of many values until all its neighbours were joined.
+    score = fill if len(formulas.sizes) < len(formulas.spans) else None
+    work, order = greedy_order(scopes, formulas.sizes, limit, score=score)
+    if work > limit:
         return []
     position = {variable: index for index, variable in enumerate(order)}
     layout: list[tuple[list[int], int | None]] = [([], None)]

@@ -36,7 +36,7 @@ def solve_on_tree(program: Program, costs: Sequence[int]) -> list[Outcome] | Non
     shared = [given for given, count in counts.items() if count > _FEW_SHARE]
     sums = [_sum(row, program.pool.circuit, counts[row.given] > _FEW_SHARE) for row in program.rows]
     watched = [*{literal for terms in sums for literal in terms}, *shared, *costs]
-    tree = _tree(program, watched, ladders=False) or _tree(program, watched, ladders=True)
+    tree = _tree(program, watched, ladders=False) or (_tree(program, watched, ladders=True) if program.hard else None)
     if tree is None:
         return None
     tick(f"solving a linear program of {len(program.rows)} rows on a junction tree")

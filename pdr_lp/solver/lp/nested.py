@@ -31,14 +31,17 @@ def seed_with_levels(program: Program, propagator: Propagator) -> Fraction | Non
     ends = {atom: (levels.get(atom, 0), levels.get(-atom, 0)) for atom in atoms}
     draws = sorted({CERTAIN, *[level for both in ends.values() for level in both]} - {0})
     worlds = Pool(circuit, count=len(draws))
-    for atom, (true, false) in ends.items():
-        # Where both are wanted, the rarer one takes the lowest draws and the other moves up.
-        low, high = ((1 << bisect_right(draws, level)) - 1 for level in (true, false))
-        worlds.values[atom] = low if true <= false else worlds.everywhere & ~high if false else low
+    below = {level: (1 << bisect_right(draws, level)) - 1 for level in (0, *draws)}
+    rare = {atom: below[true] for atom, (true, _) in ends.items()}
+    common = {atom: worlds.everywhere & ~below[false] for atom, (_, false) in ends.items()}
+    # Where both are wanted, the rarer of an atom and its negation takes the lowest draws, and the other the rest.
+    worlds.values = {atom: (common if 0 < false < true else rare)[atom] for atom, (true, false) in ends.items()}
     guess = program.with_worlds(worlds)
     masses = np.diff([0, *[draw / CERTAIN for draw in draws]])[guess.positions]
     yes, no = guess.yes @ masses, guess.no @ masses
     if not len(masses) or np.mean(yes < guess.levels * (yes + no) - ZERO) > _NEAR:
         return None
-    program.add(worlds)
+    asked = circuit.inputs(circuit.cone([program.cost]))
+    for extreme in (rare, common):
+        program.add(Pool(circuit, worlds.values | {atom: extreme[atom] for atom in asked}, len(draws)))
     return Fraction(levels.get(program.cost, 0) & ~1, CERTAIN) if SOME_MASS in program.rows else Fraction(0)

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from pdr_lp.solver.logic.circuit import FALSE
 from pdr_lp.solver.logic.rows import Row
-from pdr_lp.solver.lp.pool import Pool, unpack
+from pdr_lp.solver.lp.pool import Bits, Pool, unpack
 from pdr_lp.solver.lp.pricing import Pricer
 
 # How many known worlds lend their other atoms to a world that pricing finds.
@@ -66,8 +66,6 @@ class Program:
         self.demand = [int(row.open) for row in rows]
         self.largest = max(row.gain + row.loss for row in rows)
         self.literals = [*[row.yes for row in rows], *[row.no for row in rows], cost]
-        self._cone = pool.circuit.cone([*self.literals, *hard])
-        self._read_pool()
 
     def with_cost(self, cost: int) -> Program:
         return Program(self.rows, self.hard, self.pool, self.pricer, cost, self.complete)
@@ -88,20 +86,40 @@ class Program:
         """What the exact rows demand, when those in floating point demand 1."""
         return [(row.gain + row.loss) * row.open for row in self.rows]
 
-    def _read_pool(self) -> None:
+    @cached_property
+    def _cone(self) -> list[int]:
+        return self.pool.circuit.cone([*self.literals, *self.hard])
+
+    @cached_property
+    def _columns(self) -> tuple[NDArray[np.intp], Bits]:
+        """The positions of the pool's worlds that satisfy the hard literals, and the truth of `literals` in those."""
         values, allowed = self.pool.evaluate(self._cone), self.pool.everywhere
         for literal in self.hard:
             allowed &= values[literal]
         bits = unpack([*[values[literal] for literal in self.literals], allowed], self.pool.count)
-        self.positions = np.flatnonzero(bits[-1])
-        bits = bits[:, self.positions]
-        count = len(self.rows)
-        self.yes, self.no, self.costs = bits[:count], bits[count : 2 * count], bits[-2]
+        positions = np.flatnonzero(bits[-1])
+        return positions, bits[:-1, positions]
+
+    @property
+    def positions(self) -> NDArray[np.intp]:
+        return self._columns[0]
+
+    @property
+    def yes(self) -> Bits:
+        return self._columns[1][: len(self.rows)]
+
+    @property
+    def no(self) -> Bits:
+        return self._columns[1][len(self.rows) : -1]
+
+    @property
+    def costs(self) -> Bits:
+        return np.asarray(self._columns[1][-1])
 
     def add(self, worlds: Pool) -> None:
         """Add worlds that satisfy the hard literals. The columns so far keep their numbers."""
         self.pool.extend(worlds)
-        self._read_pool()
+        vars(self).pop("_columns", None)
 
     def matrix(self, columns: Any) -> NDArray[Any]:
         """The exact coefficients of the columns."""

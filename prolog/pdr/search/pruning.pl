@@ -3,6 +3,7 @@
             removal_order/2             % +Members, -Removals
           ]).
 :- use_module(library(apply)).
+:- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
@@ -59,7 +60,21 @@ marked(Coins, Members, Protected, Marks) :-
     keysort(Pairs0, Pairs),
     group_pairs_by_key(Pairs, Groups),
     foldl(node, Groups, Nodes, Protected, _),
-    prune(Nodes, 0).
+    variables(Members, Variables),
+    prune(Nodes, Variables, 0).
+
+%   Variables gives each of some atoms the strict fact which makes it exclude the others that have that fact.
+
+variables(Members, Variables) :-
+    findall(Value-Id,
+            (   member(_-item(Id, strict, certain(Formula)), Members),
+                ( Formula = and-Parts -> member(amo-Values, Parts) ; Formula = amo-Values ),
+                member(Value, Values),
+                integer(Value)
+            ),
+            Pairs0),
+    sort(1, @<, Pairs0, Pairs),
+    ord_list_to_assoc(Pairs, Variables).
 
 demands(Coins, Atoms-item(_, Kind, Constraint), Mark, Pairs0, Pairs) :-
     Mark = mark(_, Nodes),
@@ -116,15 +131,15 @@ from(From, _, From).
 
 demand_node(Node, demand(_, _, Node)).
 
-prune([], _) :- !.
-prune(Nodes, Time0) :-
-    foldl(prune_atom, Nodes, Time0-Freed0, Time-[]),
+prune([], _, _) :- !.
+prune(Nodes, Variables, Time0) :-
+    foldl(prune_atom(Variables), Nodes, Time0-Freed0, Time-[]),
     sort(1, @<, Freed0, Freed),
-    prune(Freed, Time).
+    prune(Freed, Variables, Time).
 
-prune_atom(Atom-Demands, Time0-Freed0, Time-Freed) :-
+prune_atom(Variables, Atom-Demands, Time0-Freed0, Time-Freed) :-
     (   live_biases(Demands, Biases),
-        compatible(Atom, Biases)
+        ( compatible(Atom, Biases) ; compatible_for_each_value(Variables, Atom, Biases) )
     ->  Time is Time0 + 1,
         foldl(remove(Atom-Time), Demands, Freed0, Freed)
     ;   Time-Freed0 = Time0-Freed
@@ -147,6 +162,18 @@ compatible(Atom, Biases) :-
     length(Biases, Count),
     Count =< Most,
     \+ ( append(_, [One|Later], Biases), member(Other, Later), clash(Atom, One, Other) ).
+
+compatible_for_each_value(Variables, Atom, Biases) :-
+    map_list_to_pairs(condition_value(Variables, _Variable), Biases, Pairs0),
+    keysort(Pairs0, Pairs),
+    group_pairs_by_key(Pairs, Groups),
+    forall(member(_-Group, Groups), compatible(Atom, Group)).
+
+condition_value(Variables, Variable, bias(_, _, Vacating), Value) :-
+    member(Literal, Vacating),
+    Value is -Literal,
+    get_assoc(Value, Variables, Variable),
+    !.
 
 narrowed(bias(L, U, _), Low0-High0, Low-High) :-
     Low is max(Low0, L),
