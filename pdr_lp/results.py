@@ -89,10 +89,8 @@ class Answer:
 
     @property
     def rounded(self) -> tuple[str, str] | None:
-        """The bounds to six significant digits: outward, but to the nearest if they are floats and tight."""
-        if self.lower is None or self.upper is None:
-            return None
-        return bound_texts(self.lower, self.upper, outward=self.inner is not None)
+        """The bounds to six significant digits: outward, but a network's single posterior to the nearest."""
+        return None if self.lower is None or self.upper is None else bound_texts(self.lower, self.upper)
 
     def at_least(self, bound: Number) -> bool:
         """Whether the whole interval is at or above `bound`, taken as written. False if there is no interval."""
@@ -113,7 +111,7 @@ class Answer:
             return self.verdict or f"empty ({str(self.empty).replace('_', ' ')})"
         low, high = self.rounded
         if self.inner:
-            return "[{}, {}] (attained [{}, {}])".format(low, high, *bound_texts(*self.inner))
+            return "[{}, {}] (attained [{:.6g}, {:.6g}])".format(low, high, *self.inner)
         if isinstance(self.lower, float):
             return low if low == high else f"[{low}, {high}]"
         short = self.lower == self.upper and low != high and len(str(self.lower)) < 20

@@ -84,10 +84,3 @@ def _members(network: Network, variable: int, formula: Formula) -> np.typing.NDA
     members = np.zeros(rules.size, bool)
     members[np.array(rules.ranges)[network.truth(formula, (variable,))]] = True
     return members
-
-
-def row_bounds(network: Network, variable: int, holding: Sequence[int], formula: Formula) -> list[float]:
-    """The least and greatest probability of a formula in one row, before the factors."""
-    members = _members(network, variable, formula)
-    points = network.rules[variable].rows[tuple(holding)].hull.cheapest(np.outer([1.0, -1.0], members))
-    return [min(1.0, float(point[members].sum())) for point in points]

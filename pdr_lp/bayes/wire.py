@@ -53,10 +53,6 @@ def supply(network: Network, rows: Iterable[Sequence[Any]]) -> None:
         rules.supply(network, *row)
 
 
-def row_bounds(network: Network, variable: int, holding: Sequence[int], formula: Formula) -> list[float]:
-    return rules.row_bounds(network, variable, holding, formula)
-
-
 def outline(network: Network) -> tuple[list[tuple[str, Sequence[str], int | None]], int]:
     """The variables of a BIF network, and the number of its rows."""
     variables = [(name, states, line) for name, states, _, line in network.variables]
@@ -74,7 +70,7 @@ def normalised_bounds(network: Network) -> list[tuple[Fraction, Fraction]]:
 
 def seen_by(network: Network, given: Given) -> tuple[Network, Sequence[Formula], Uncertain]:
     """The network as the question cuts it, and the certain and the uncertain evidence."""
-    return network.refined(given[2] if len(given) > 2 else ()), given[0], given[1]
+    return network.refined(given[2]), given[0], given[1]
 
 
 def reply(answer: Answer) -> Reply:

@@ -43,9 +43,7 @@ class _Command(options.TableCommand):
 @click.option("--all", "everything", is_flag=True, help="Give all the reasons.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @options.time_limit
-@click.option(
-    "--effort", type=click.IntRange(min=0), metavar="STEPS", help="Steps to spend on the bounds of a network."
-)
+@options.effort
 @options.loading
 def command(
     file: str,

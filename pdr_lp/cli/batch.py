@@ -48,9 +48,7 @@ _ELSEWHERE = "give -o another file"
 @click.option(
     "--time-limit", type=click.FloatRange(min=0), metavar="SECONDS", help="Give up on a row that takes longer."
 )
-@click.option(
-    "--effort", type=click.IntRange(min=0), metavar="STEPS", help="Steps to spend on each bound of a network."
-)
+@options.effort
 @options.loading
 def command(
     file: str,

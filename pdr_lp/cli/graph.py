@@ -22,9 +22,7 @@ from pdr_lp.frontend.progress import status_line
 )
 @options.under()
 @options.time_limit
-@click.option(
-    "--effort", type=click.IntRange(min=0), metavar="STEPS", help="Steps to spend on the bounds of a network."
-)
+@options.effort
 @options.loading
 def command(
     file: str,

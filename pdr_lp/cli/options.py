@@ -33,6 +33,9 @@ time_limit = click.option(
     metavar="SECONDS",
     help="Give up, with status 3, where loading and the first answer, or a later answer, take longer.",
 )
+effort = click.option(
+    "--effort", type=click.IntRange(min=0), metavar="STEPS", help="Steps to spend on the bounds of an interval network."
+)
 
 
 class TableCommand(click.Command):

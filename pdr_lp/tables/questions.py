@@ -217,9 +217,7 @@ class Questions:
                 status = "past a limit" if status == "answered" else status
             elif "lower" in fields:
                 bounds = fields["lower"], fields["upper"]
-                values += (
-                    bound_texts(*bounds, "attained" in fields) if self.options.rounded else map(_exact_or_float, bounds)
-                )
+                values += bound_texts(*bounds) if self.options.rounded else map(_exact_or_float, bounds)
             elif (verdict := fields.get("verdict")) and verdict != "impossible":
                 values.append(verdict)
             else:

@@ -4,7 +4,7 @@ import argparse
 import random
 import sys
 
-from tests.benchmark import classical, intervals, loading, networks, rule_networks, tables
+from tests.benchmark import bounds, classical, intervals, loading, networks, rule_networks, tables
 
 PARTS = {
     "intervals": lambda options: intervals.rows(options.seeds, options.slow),
@@ -13,6 +13,7 @@ PARTS = {
     "classical": lambda options: classical.rows(options.infocf),
     "networks": lambda options: networks.rows(options.slow),
     "rules": lambda options: rule_networks.rows(options.seeds),
+    "bounds": lambda options: bounds.rows(options.seeds, options.slow),
     "tables": lambda options: tables.rows(options.slow),
 }
 

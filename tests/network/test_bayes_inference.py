@@ -248,7 +248,7 @@ def test_a_long_disjunction_in_any_order_costs_no_more_than_its_length():
 def test_a_query_that_would_exhaust_memory_is_refused():
     network = grid(40)
     for ask in (lambda: posterior(network, 2 * 1600), lambda: marginals(network)):
-        with pytest.raises(LimitExceeded, match="memory"):
+        with pytest.raises(LimitExceeded, match=r"memory.* around v\d+"):
             ask()
     assert posterior(network, 2 * 41 + 1)[0] == pytest.approx(0.55)
 

@@ -10,6 +10,7 @@ import pytest
 
 from pdr_lp import InputError, LimitExceeded, Theory
 from tests.benchmark import widened
+from tests.network import shapes
 from tests.places import NETWORKS, SWIPL, pdr, run
 from tests.reference.cases import load
 
@@ -41,6 +42,11 @@ def test_an_answer_that_is_not_tight_shows_both_pairs_and_rounds_the_guaranteed_
     assert distant().why("cause", SIGNS, effort=0).answer == answer
     row = {f"sign({n})": "yes" for n in range(1, 10)}
     assert next(distant().batch([row], "cause", effort=0, rounded=True))["cause_upper"] == answer.rounded[1]
+
+
+def test_a_tight_interval_is_printed_outward_too_but_not_for_the_error_of_floats():
+    theory = Theory.parse("cpt(a, [2r3, 5r6]). cpt(b, [0.45, 0.7]). cpt(c, 2r3).")
+    assert [theory.tight(query).result for query in "abc"] == ["[0.666666, 0.833334]", "[0.45, 0.7]", "0.666667"]
 
 
 def test_more_effort_narrows_the_gap_until_the_answer_is_tight_and_each_effort_is_repeatable():
@@ -90,7 +96,7 @@ def tight_pairs(text, questions):
 
 
 def test_a_long_chain_is_tight_in_both_directions():
-    forward, backward, _ = tight_pairs(*widened.chain(300))
+    forward, backward, _ = tight_pairs(*shapes.chain(300))
 
     def last(first, stay, start):
         return start / (1 - stay + start) + (first - start / (1 - stay + start)) * (stay - start) ** 299
@@ -101,17 +107,17 @@ def test_a_long_chain_is_tight_in_both_directions():
 
 def test_one_disease_with_a_hundred_tests_is_tight():
     odds = [1 / 99 * (0.6 / 0.42 * 0.38 / 0.6) ** 50, 2 / 98 * (0.62 / 0.4 * 0.4 / 0.58) ** 50]
-    assert tight_pairs(*widened.one_disease(100))[0] == pytest.approx([x / (1 + x) for x in odds], rel=1e-9)
+    assert tight_pairs(*shapes.one_disease(100))[0] == pytest.approx([x / (1 + x) for x in odds], rel=1e-9)
 
 
 def test_a_noisy_or_of_many_causes_with_intervals_needs_no_table():
-    text = widened.noisy_or(60)[0].replace("0.02", "[0.02, 0.03]").replace("0.1)", "[0.1, 0.2])")
+    text = shapes.noisy_or(60)[0].replace("0.02", "[0.02, 0.03]").replace("0.1)", "[0.1, 0.2])")
     assert tight_pairs(text, [("down",)]) == [pytest.approx((1 - 0.99 * 0.998**60, 1 - 0.99 * 0.994**60))]
 
 
 def test_a_table_that_is_too_large_is_refused_with_its_variable_and_what_to_observe():
     with pytest.raises(LimitExceeded, match=r"table of ill .* 40 of its parents") as refusal:
-        Theory.parse(widened.odds_ratios(40)[0]).tight("ill")
+        Theory.parse(shapes.odds_ratios(40)[0]).tight("ill")
     assert "f(0)" in refusal.value.hint
 
 
@@ -135,7 +141,7 @@ def test_bounds_on_widened_public_networks_hold_the_recorded_posteriors_narrowly
     for case in load("interval_networks"):
         if case["network"] == name:
             answer, (least, greatest) = theory.tight(case["query"], case["given"], effort=4), case["attained"]
-            assert answer.lower - 1e-12 <= least < greatest <= answer.upper + 1e-12
+            assert answer.lower - 1e-8 <= least < greatest <= answer.upper + 1e-8  # The rows have nine decimals.
             assert answer.attained == pytest.approx((least, greatest), abs=1e-4)
             ratios.append((answer.upper - answer.lower) / (greatest - least))
     assert math.prod(ratios) ** (1 / len(ratios)) < 1.25

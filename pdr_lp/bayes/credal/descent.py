@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pdr_lp.bayes.credal.problem import Problem
-from pdr_lp.bayes.elimination import Array, Step
+from pdr_lp.bayes.elimination import MAX_ENTRIES, Array, Step
 
 _MAX_MOVES = 12
+_MAX_WORK = 2**27  # A heavy plan gets fewer moves: as many as take about this many multiplications.
 _MAX_SINGLE = 4  # When moving all tables at once fails, this many are tried alone.
 
 
@@ -28,6 +29,7 @@ class Gradient:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self.fits = problem.plan.work < MAX_ENTRIES or problem.plan.fits(kept=True)
 
     @cached_property
     def _backward(self) -> list[tuple[int, int, int, Step]]:
@@ -84,7 +86,7 @@ class Descent:
 
     def step(self, start: Point) -> Point:
         """A better network, or the same."""
-        if not np.isfinite(start.value):
+        if not np.isfinite(start.value) or not self.gradient.fits:
             return start
         changes, gains = {}, {}
         for slot, slopes in self.gradient.at(start.tables, self.slope(start.logs)).items():
@@ -101,7 +103,7 @@ class Descent:
         return start
 
     def lowest(self, start: Point) -> Point:
-        for _ in range(_MAX_MOVES):
+        for _ in range(min(_MAX_MOVES, _MAX_WORK // (4 * self.problem.plan.work))):
             if (point := self.step(start)) is start:
                 break
             start = point

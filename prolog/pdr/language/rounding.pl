@@ -9,8 +9,7 @@
 %!  interval_text(+Lower, +Upper, -Text:string) is det.
 
 interval_text(Lower, Upper, Text) :-
-    bound_text(lower, Lower, Low),
-    bound_text(upper, Upper, High),
+    python('pdr_lp.rounding':bound_texts(Lower, Upper), Low-High),
     format(string(Text), "[~s, ~s]", [Low, High]).
 
 %!  bound_text(+Side, +Number, -Text:string) is det.

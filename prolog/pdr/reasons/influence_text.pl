@@ -139,11 +139,8 @@ answer_text(Answer, Text) :-
     _{lower: Lower, upper: Upper} :< Answer,
     (   Lower == @(none)
     ->  Text = "undefined"
-    ;   get_dict(attained, Answer, _)
-    ->  Low is rational(Lower),
-        High is rational(Upper),
-        interval_text(Low, High, Text)
-    ;   bound_text(lower, Lower, Text),
+    ;   Upper - Lower =< 2.0e-9 * Upper,
+        bound_text(lower, Lower, Text),
         bound_text(upper, Upper, Text)
     ->  true
     ;   interval_text(Lower, Upper, Text)
