@@ -22,6 +22,7 @@ from .tokens import pieces, tokens, words
 from .value_sweep import numeric_name, sweep_values
 
 _STEPS = 40
+_STEP = Fraction(1, _STEPS)
 _PRECISION = Fraction(1, 10**10)
 # Any stretch as short as _PRECISION holds a fraction with a denominator near 10^5, but rarely one as simple as this.
 _SIMPLE = 10_000
@@ -175,8 +176,9 @@ def changes(fates: Callable[[Fraction], Fates], grid: list[Fraction]) -> Iterato
         if fates(low) == fates(high):
             continue
         point = simplest(low, high)
-        if point.denominator <= _SIMPLE:
+        if point.denominator <= _SIMPLE and (high - low >= _STEP or (high - low) * point.denominator**2 < 0.2):
             # Most changes are at simple fractions, so a look to either side of one saves most of the bisection.
+            # Within a step, that pays only for one far simpler than such a short stretch holds by chance.
             left, right = max(low, point - _PRECISION), min(high, point + _PRECISION)
             if fates(left) != fates(point) or fates(point) != fates(right):
                 yield from changes(fates, [low, left])
