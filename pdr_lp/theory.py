@@ -304,9 +304,13 @@ class Theory:
         """The defaults by rank, most general first. `InconsistentTheory` names the facts that prevent it."""
         return [_facts(level) for level in self._question("z_partition", [], time_limit).value]
 
-    def conflicts(self, time_limit: float | None = None) -> list[Conflict]:
-        """The conflicts that give the defaults their ranks within a tier, and those that declared priorities settle."""
-        found = self._question("conflicts", [], time_limit).value
+    def conflicts(self, time_limit: float | None = None, *, of: Iterable[Fact] | None = None) -> list[Conflict]:
+        """The conflicts that give the defaults their ranks within a tier, and those that declared priorities settle.
+
+        With `of`, only the first three for each of those defaults.
+        """
+        options: dict[str, Any] = {} if of is None else {"of": [fact.id for fact in of]}
+        found = self._question("conflicts", [], time_limit, **options).value
         return [Conflict(_facts(above), _facts(members)) for above, members in found]
 
     def priorities(self, time_limit: float | None = None, *, declared: bool = True) -> list[tuple[Fact, Fact]]:

@@ -23,6 +23,7 @@ T = TypeVar("T", bound=Hashable)
 
 FORMATS = ("dot", "gv", "svg", "png")
 MOST_NODES = 80
+_MOST_SEARCHED = 2000
 _SEARCH_SECONDS = 30
 _LAYOUT_SECONDS = 60
 _LONGEST_LABEL = 300
@@ -155,24 +156,29 @@ def _finished(body: Iterable[str], caption: list[str], size: int, total: int, no
 def _ranks(theory: Theory, focus: Sequence[str], most: int, time_limit: float | None) -> Picture:
     levels = theory.z_partition(time_limit)
     caption = ["An arrow leads to a default that must give way. Red lines join defaults that conflict."]
+    defaults = [fact for level in reversed(levels) for fact in level]
+    for name in focus:
+        if not any(mentions(fact, name) for fact in defaults):
+            raise InputError(f"no default mentions {name}")
+    seeds = [fact for fact in defaults if not focus or any(mentions(fact, name) for name in focus)]
     conflicts: list[Conflict] = []
     priorities: list[tuple[Fact, Fact]] = []
+    seconds = _SEARCH_SECONDS if time_limit is None else time_limit
     try:
-        conflicts = theory.conflicts(_SEARCH_SECONDS if time_limit is None else time_limit)
-        priorities = theory.priorities(_SEARCH_SECONDS if time_limit is None else time_limit, declared=False)
+        if len(defaults) > (_MOST_SEARCHED if focus else 4 * most):
+            conflicts = theory.conflicts(seconds, of=seeds[:most])
+            caption.append("Only the first few conflicts of a default are drawn.")
+        else:
+            conflicts = theory.conflicts(seconds)
+            priorities = theory.priorities(seconds, declared=False)
     except LimitExceeded:
         if time_limit is not None:
             raise
         caption.append(f"Lines are missing: finding them takes more than {_SEARCH_SECONDS} s.")
     clashes = sorted({tuple(sorted(fact.id for fact in conflict.members)) for conflict in conflicts})
-    arrows = sorted({(high.id, low.id) for low, high in [*priorities, *_declared(conflicts)]})
-    defaults = [fact for level in reversed(levels) for fact in level]
-    for name in focus:
-        if not any(mentions(fact, name) for fact in defaults):
-            raise InputError(f"no default mentions {name}")
-    seeds = [fact.id for fact in defaults if not focus or any(mentions(fact, name) for name in focus)]
+    arrows = sorted({(high.id, low.id) for low, high in [*priorities, *_settled(conflicts, bool(priorities))]})
     links = [*arrows, *((clash[0], other) for clash in clashes for other in clash[1:])]
-    shown = _neighbourhood(seeds, links, most, together=bool(focus))
+    shown = _neighbourhood([fact.id for fact in seeds], links, most, together=bool(focus))
     body = [
         "rankdir=RL; ranksep=1.4; nodesep=0.2;",
         *_columns(levels, shown),
@@ -217,12 +223,12 @@ def _reasons(explanation: Explanation, most: int) -> Picture:
     return _finished(["rankdir=LR;", *body], caption, len(shown), len(texts), "facts")
 
 
-def _declared(conflicts: list[Conflict]) -> Iterator[tuple[Fact, Fact]]:
-    """Each tier is above all of the one before, so an arrow between them is drawn only where two defaults conflict."""
+def _settled(conflicts: list[Conflict], between_tiers: bool) -> Iterator[tuple[Fact, Fact]]:
+    """The priority that each conflict of two shows: the declared one, or else that of the default whose case it is."""
     for conflict in conflicts:
         if len(conflict.members) == 2:
-            low, high = sorted(conflict.members, key=lambda fact: fact.priority or 0)
-            if low.priority != high.priority:
+            low, high = sorted(conflict.members, key=lambda fact: fact.rank or 0)
+            if low.priority != high.priority or (not between_tiers and high in conflict.defaults):
                 yield low, high
 
 

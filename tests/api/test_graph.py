@@ -56,6 +56,7 @@ def test_a_large_theory_is_cut_down_to_whole_neighbourhoods():
     drawn = graph.picture(theory, most=10)
     assert (drawn.size, len(lines_between(drawn.dot))) == (10, 5)
     assert "10 of 400" in drawn.notes[0]
+    assert not any("dashed" in style for style in lines_between(drawn.dot).values())
     assert list(lines_between(graph.picture(theory, focus=["p(7)"]).dot)) == [(r"\\+ f(7) | p(7)", "f(7) | b(7)")]
     with pytest.raises(InputError, match="no default mentions"):
         graph.picture(theory, focus=["q"])
