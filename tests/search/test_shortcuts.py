@@ -15,6 +15,7 @@ from tests.reference.seeds import SEEDS, examples
 NO_HIERARCHY = ("pdr_hierarchy:hierarchy_levels(_, _, _Classes, _Levels, _Others)", "_Levels = [], _Others = _Classes")
 NO_TOTAL_ORDERS = ("pdr_total_orders:by_total_orders(_, _, _, _, _Verdict)", "_Verdict = unknown")
 NO_DEFEAT = ("pdr_defeat:undefeated(_, _, _)", "fail")
+NONE_FLAT = ("pdr_flat_slices:flat_parts(_, _, _)", "fail")
 EVERY_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 2")
 NO_VARIABLE = ("pdr_watches:least_values(_Least)", "_Least = 1000")
 ALL_DEEP = ("pdr_common_slices:first_depth(_Depth)", "_Depth = 1")
@@ -140,6 +141,22 @@ def thresholds(rng):
     return "\n".join(rng.sample(facts, len(facts))), [("t0", f"c, x = {rng.randrange(12)}")]
 
 
+def findings(rng):
+    """Findings point to diseases, alone or in pairs, and some diseases exclude or cause others."""
+    seen, ills = [f"f{number}" for number in range(4)], [f"d{number}" for number in range(4)]
+
+    def default(head, condition):
+        return f"default({rng.choice([head, head, f'not({head})'])} | {condition}, {rng.choice(HIGH + LOW + MIDDLE)})."
+
+    conditions = [*seen, *(f"({', '.join(rng.sample(seen, rng.choice([2, 2, 3])))})" for _ in range(4))]
+    facts = [default(ill, condition) for condition in conditions for ill in rng.sample(ills, rng.randint(0, 2))]
+    for _ in range(rng.randint(0, 3)):
+        one, other = rng.sample(rng.choice([ills, ills + seen]), 2)
+        oddities = [f"strict(not({one}) | {other}).", f"strict({one} | {other}).", f"strict({one}, [0.1, 0.9])."]
+        facts.append(rng.choice([*oddities, default(one, "true"), default(one, other), default(one, f"not({other})")]))
+    return "\n".join(rng.sample(facts, len(facts))), []
+
+
 def outcome(text, questions, *settings):
     with ExitStack() as stack:
         for setting in settings:
@@ -165,6 +182,13 @@ def test_a_hierarchy_has_the_ranks_and_answers_of_the_general_search(seed):
 def test_thresholds_have_the_ranks_and_answers_of_the_general_search(seed):
     text, questions = thresholds(random.Random(seed))
     assert outcome(text, questions) == outcome(text, questions, NO_HIERARCHY, NO_DEFEAT), text
+
+
+@examples(60)
+@given(SEEDS)
+def test_flat_slices_give_the_ranks_of_propagation(seed):
+    text, questions = findings(random.Random(seed))
+    assert outcome(text, questions) == outcome(text, questions, NONE_FLAT, NO_HIERARCHY), text
 
 
 @examples(30)

@@ -8,6 +8,7 @@
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
 :- use_module('../theory/theory').
+:- use_module(flat_slices).
 :- use_module(parts).
 :- use_module(slice).
 :- use_module(propagation).
@@ -34,9 +35,10 @@ first_depth(4).
 antecedent_findings(Theory, Keep, Find, Classes, Findings) :-
     theory_size(Theory, AtomCount, _),
     (   whole(Theory, true, true, _)
-    ->  Grouped = [whole-Classes]
-    ;   compound_name_arity(Busiest, busiest, AtomCount),
-        map_list_to_pairs(superclass(Theory, Busiest), Classes, Pairs0),
+    ->  Flat-Grouped = []-[whole-Classes]
+    ;   flat_findings(Theory, Find, Classes, Flat, Others),
+        compound_name_arity(Busiest, busiest, AtomCount),
+        map_list_to_pairs(superclass(Theory, Busiest), Others, Pairs0),
         keysort(Pairs0, Pairs),
         group_pairs_by_key(Pairs, Grouped)
     ),
@@ -54,7 +56,7 @@ antecedent_findings(Theory, Keep, Find, Classes, Findings) :-
                 constraint(Antecedent, true, 1, 1, Evidence),
                 findings(Shared, Theory-Keep, Assignment, GroupOf, Find, Evidence, Found)
             ),
-            Findings).
+            Findings, Flat).
 
 superclass(Theory, Busiest, Antecedent-_, Superclass) :-
     conjuncts(Antecedent, Conjuncts),

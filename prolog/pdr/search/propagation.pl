@@ -2,6 +2,7 @@
           [ background_items/2,         % +Theory, -Items
             watching/3,                 % +Theory, +Literal, -Ids
             is_value/2,                 % +Theory, +Atom
+            is_free/2,                  % +Theory, +Atom
             new_assignment/3,           % +Theory, +ExtraAtoms, -Assignment
             activated/5,                % +Assignment, +Evidence, +Probe, -Active, -Forced
             activated/6,                % +Assignment, +Evidence, +Probe, +Included, -Active, -Forced
@@ -56,8 +57,10 @@ Besides the theory's items there are two more, of the kinds `evidence` and `prob
 %!  background_items(+Theory, -Items) is det.
 %!  watching(+Theory, +Literal, -Ids) is det.
 %!  is_value(+Theory, +Atom) is semidet.
+%!  is_free(+Theory, +Atom) is semidet.
 %
 %   Ids are the items to look at when Literal turns out true. A value is as in pdr_watches.
+%   A free atom is outside the background.
 
 background_items(Theory, Items) :-
     watch_index(Theory, Index),
@@ -70,6 +73,10 @@ watching(Theory, Literal, Ids) :-
 is_value(Theory, Atom) :-
     watch_index(Theory, Index),
     value_of(Index, Atom, _).
+
+is_free(Theory, Atom) :-
+    watch_index(Theory, Index),
+    \+ in_background(Index, Atom).
 
 watch_index(Theory, Index) :-
     cached_resource(Theory, index, Index, indexed(Theory, Index), free_store).
