@@ -65,6 +65,11 @@ test(a_program_gives_only_what_is_surely_a_fact, Bodies == [variable(x, real, []
     bodies(module(old_program), Unsorted),
     sort(0, @>, Unsorted, Bodies).
 
+test(a_program_gives_a_factor_with_a_condition, Bodies == [cause(prob(atom(a), atom(b), 1r2, 1r2))]) :-
+    assertz(new_program:cause(fire, smoke)),
+    assertz(new_program:(cause(a | Condition, 0.5) :- Condition = b)),
+    bodies(module(new_program), Bodies).
+
 test(nested_chains_are_flattened, Formula == and([atom(a), atom(b), or([atom(c), atom(d), not(atom(e))])])) :-
     read_as("strict(((a, b), ((c ; d) ; not(e)))).", [strict(prob(Formula, _, _, _))]).
 

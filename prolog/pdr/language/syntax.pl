@@ -3,7 +3,6 @@
             checked_conditional/3,      % +Term, +Store, -Conditional
             checked_belief/3,           % +Term, +Store, -Belief
             checked_constraint/4,       % +Conditional, +Bounds, +Store, -Constraint
-            ground_constraint/4,        % +Conditional, +Bounds, +Store, -Constraint
             checked_bounds/3,           % +Bounds, -Lower, -Upper
             unfitted/1,                 % +Body
             connective/4                % ?Node, ?Operands, ?Like, ?LikeOperands
@@ -65,16 +64,10 @@ checked_belief(Term, Store, Belief) :-
     as_certain(Lifted, Belief).
 
 %!  checked_constraint(+Conditional, +Bounds, +Store, -Constraint) is det.
-
-checked_constraint(Conditional, Bounds, Store, Constraint) :-
-    usable(Conditional-Bounds),
-    ground_constraint(Conditional, Bounds, Store, Constraint).
-
-%!  ground_constraint(+Conditional, +Bounds, +Store, -Constraint) is det.
 %
-%   As checked_constraint/4, for terms known to be ground and finite.
+%   The terms are those of a fact, and so are known to be ground and finite.
 
-ground_constraint(Conditional, Bounds, Store, prob(Psi, Phi, Lower, Upper)) :-
+checked_constraint(Conditional, Bounds, Store, prob(Psi, Phi, Lower, Upper)) :-
     conditional(Conditional, Store, 0, Psi, Phi),
     checked_bounds(Bounds, Lower, Upper).
 

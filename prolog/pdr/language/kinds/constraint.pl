@@ -31,7 +31,7 @@ checked(default(Conditional, fit), Store, default(prob(Psi, Phi, fit, fit))) :-
 checked(Term, Store, Body) :-
     Term =.. [Kind, Conditional|More],
     ( More = [Bounds] -> true ; Bounds = 1 ),
-    ground_constraint(Conditional, Bounds, Store, Constraint),
+    checked_constraint(Conditional, Bounds, Store, Constraint),
     Body =.. [Kind, Constraint].
 
 priority(priority(Priority), priority(Priority)) :-
