@@ -7,7 +7,7 @@ from hypothesis import given
 
 from pdr_lp import InconsistentTheory, InputError, Theory
 from tests.reference import cases
-from tests.reference.generate_networks import consistent_draft
+from tests.reference.generate_networks import Draft, Lineage, consistent_draft
 from tests.reference.rule_networks import RuleNetwork, TooLarge
 from tests.reference.seeds import SEEDS, examples
 
@@ -45,9 +45,9 @@ def test_the_referral_bounds_hold_the_attained_ones_closely():
         assert upper - lower <= 1.25 * (greatest - least)
 
 
-def compare(seed):
+def compare(seed, family):
     """How many answers agreed, and how many refusals."""
-    draft, reference, refused = consistent_draft(random.Random(seed))
+    draft, reference, refused = consistent_draft(random.Random(seed), family)
     for each in refused:
         with pytest.raises((InputError, InconsistentTheory)):
             Theory.parse(each.text).check(under="bayes")
@@ -62,7 +62,8 @@ def compare(seed):
     return count, len(refused)
 
 
+@pytest.mark.parametrize("family", [Draft, Lineage])
 @given(SEEDS)
-@examples(60)
-def test_generated_theories_agree_with_the_definition(seed):
-    compare(seed)
+@examples(50)
+def test_generated_theories_agree_with_the_definition(family, seed):
+    compare(seed, family)

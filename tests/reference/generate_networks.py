@@ -6,11 +6,11 @@ INTERVALS = ["[0.01, 0.02]", "0.1", "[0.2, 0.3]", "[0.25, 0.5]", "[0.45, 0.8]", 
 SIZES = {"odds_ratio": ["2", "[1.5, 3]", "[0.25, 0.5]", "10"], "cause": ["0.1", "[0.2, 0.3]", "[0.9, 1]"]}
 
 
-def consistent_draft(rng):
+def consistent_draft(rng, family):
     """A draft that the reference takes, with the reference, and the drafts that it refused on the way."""
     refused = []
     while True:
-        draft = Draft(rng)
+        draft = family(rng)
         try:
             return draft, RuleNetwork(draft.text), refused
         except Refused:
@@ -100,3 +100,25 @@ class Draft:
         """A question that reads one row, which the strict facts may exclude."""
         *earlier, name = list(self.sorts)[: self.rng.randint(2, len(self.sorts))]
         return self.literal(name, self.cuts[name]), ", ".join(map(self.setting, earlier))
+
+
+class Lineage(Draft):
+    """One variable with many rules, below ancestors whose strict facts bear on which rule is the more specific."""
+
+    def __init__(self, rng):
+        self.rng, self.lines = rng, []
+        self.sorts = {"a": "truth", "b": "truth", "c": "truth", "d": "truth"}
+        for child, earlier in (("b", "a"), ("c", "ab"), ("d", "abc")):
+            if rng.random() < 0.75:
+                self.lines.append(f"strict({self.literal(child)} | {self.literal(rng.choice(earlier))}).")
+        self.lines += [f"default({name}, [0.25, 0.5])." for name in self.sorts]
+        parents = rng.sample("abcd", rng.choice([2, 3]))
+        self.sorts["e"] = sort = rng.choice(["truth", "truth", "[x, y, z]", "real"])
+        self.cuts = {"e": [10, 20]}
+        if sort != "truth":
+            self.lines.append(f"variable(e, {sort}).")
+        self.rules("e", parents)
+        self.lines.append(f"default({self.literal('e', [10, 20])} | {self.condition(parents)}, [0.3, 0.7]).")
+
+    def row_question(self):
+        return self.literal("e", self.cuts["e"]), ", ".join(map(self.setting, "abcd"))
