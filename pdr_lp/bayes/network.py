@@ -99,6 +99,7 @@ class Rules(NamedTuple):
     """A variable that has rules in place of a table. Its `rows` are supplied as they are needed.
 
     `ranges` has, for each state, the range that it lies in. Rows and the factors' `head` are about those ranges.
+    The `usual` factors are simpler, and differ from `factors` only in rows that nothing but an intervention reaches.
     """
 
     parents: Scope
@@ -108,6 +109,7 @@ class Rules(NamedTuple):
     kind: str | None
     head: int
     factors: Sequence[Multiplier]
+    usual: Sequence[Multiplier]
     rows: dict[Holding, RuleRow]
     layouts: dict[tuple[int | None, ...], Any]
 

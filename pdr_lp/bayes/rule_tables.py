@@ -37,6 +37,7 @@ class Gates(Protocol):
 
     network: Network
     fixed: dict[int, int]
+    intervened: set[int]
 
     def gate(self, parents: Scope, table: Array) -> int: ...
 
@@ -79,11 +80,11 @@ def _distinct(
 
 def layout(gates: Gates, variable: int, rules: Rules, asked: Collection[int]) -> Layout:
     """Raises `RowsNeeded`. A large table is decomposed, and its rows then depend on the parents that are `asked`."""
-    key = tuple([gates.fixed.get(parent) for parent in rules.parents])
+    key = (*[gates.fixed.get(parent) for parent in rules.parents], bool(gates.intervened))
     found: Layout | None = rules.layouts.get(key)
     if found:
         return found
-    table = _Table(gates, variable, rules)
+    table = _Table(gates, variable, rules if gates.intervened else rules._replace(factors=rules.usual))
     if table.size(table.free) > SMALL_TABLE:
         return table.decomposed(asked)
     if len(rules.layouts) >= _CACHED_LAYOUTS:

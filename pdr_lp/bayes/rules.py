@@ -23,16 +23,19 @@ Constraints: TypeAlias = Sequence[tuple[Formula, Fraction, Fraction]]
 def rules_of(
     domain: Domain, variable: int, conditions: Sequence[Formula], ranges: Sequence[int], factors: Any, place: Place
 ) -> Rules:
-    """`factors` is empty, or their kind, their head, and for each its condition and the bounds on its size."""
-    kind, head, sizes = factors or (None, "true", ())
+    """`factors` is empty, or their kind, their head, and for each its condition and the bounds on its size.
+
+    The usual factors follow, if they differ.
+    """
+    kind, head, sizes, *usual = factors or (None, "true", ())
     ranges = ranges or range(domain.sizes[variable])
     parents = domain.mentioned(("and", [*conditions, *[condition for condition, _, _ in sizes]]))
     if variable in parents:
         raise InputError(f"{domain.variables[variable].name} depends on itself", *place, hint="a network has no cycles")
     shift = _log_rest if kind == "cause" else _log
-    multipliers = [Multiplier(condition, shift(low), shift(high)) for condition, low, high in sizes]
+    lists = [[Multiplier(where, shift(low), shift(high)) for where, low, high in each] for each in (sizes, *usual)]
     own = ranges[int(domain.truth(head, (variable,)).argmax())]
-    return Rules(parents, place, conditions, ranges, kind, own, multipliers, {}, {})
+    return Rules(parents, place, conditions, ranges, kind, own, lists[0], lists[-1], {}, {})
 
 
 def _log(number: Fraction) -> float:

@@ -160,6 +160,19 @@ def test_only_a_question_that_needs_an_unfitted_fact_is_refused():
         theory.tight("x")
 
 
+def test_causes_under_strict_facts_stay_a_chain():
+    theory = Theory.parse("""
+        default(x, 0).
+        default(severe(I), 0.01) :- between(1, 30, I).
+        default(fault(I) | \\+ severe(I), 0.1) :- between(1, 30, I).
+        strict(fault(I) | severe(I)) :- between(1, 30, I).
+        cause(x | fault(I), 0.1) :- between(1, 30, I).
+        cause(x | severe(I), 0.5) :- between(1, 30, I).
+    """)
+    expected = 1 - (1 - 0.01 * 0.5 - 0.99 * 0.1 * 0.1) ** 30
+    assert bounds(theory, "x") == (expected, expected)
+
+
 def test_a_variable_with_many_parents_gets_only_the_rows_that_a_case_needs():
     theory = Theory.parse("default(x, 0.01). default(x | r(I), 0.5) :- between(1, 60, I).")
     given = ", ".join(f"\\+ r({number})" for number in range(2, 61))

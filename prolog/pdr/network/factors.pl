@@ -1,5 +1,6 @@
 :- module(pdr_factors,
-          [ factors/3                   % +Theory, +Variable, -Factors
+          [ factors/3,                  % +Theory, +Variable, -Factors
+            usual_factors/3             % +Theory, +Variable, -Each
           ]).
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
@@ -32,9 +33,18 @@ factors(Theory, Variable, Factors) :-
         include(is_factor, Rules, Own),
         Own = [rule(_, factor(Kind), Head, _, _)|_]
     ->  Factors = factors(Kind, Head, Each),
-        cached(Theory, Variable, Each, ( must_agree(Theory, Variable, Own), in_force(Theory, Variable, Own, Each) ))
+        cached(Theory, Variable, Both, ( must_agree(Theory, Variable, Own), in_force(Theory, Variable, Own, Both) )),
+        Both = Each-_
     ;   Factors = none
     ).
+
+%!  usual_factors(+Theory, +Variable, -Each) is semidet.
+%
+%   As in factors/3, but right only in the rows that the ancestors' strict facts allow, and so simpler.
+
+usual_factors(Theory, Variable, Each) :-
+    factors(Theory, Variable, factors(_, _, _)),
+    cached(Theory, Variable, _-Each).
 
 must_agree(Theory, Variable, [rule(First, Kind, Yes-No, _, _)|Others]) :-
     variable_text(Theory, Variable, Name),
@@ -67,7 +77,7 @@ value_count(Theory, Variable, Count) :-
 
 %   A factor that the ancestors' strict facts bear on comes twice: for the rows that they allow, and for the rest.
 
-in_force(Theory, Variable, Rules, Factors) :-
+in_force(Theory, Variable, Rules, Factors-Informed) :-
     allowed(Theory, Variable, Background),
     replacing([], Rules, Plain),
     (   Background == []

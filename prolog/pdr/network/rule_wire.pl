@@ -54,9 +54,15 @@ ranges(States, Theory, Variable, Ranges) :-
     ).
 
 wire_factors(none, _, _, [], []).
-wire_factors(factors(Kind, Head, Each), Theory, Variable, [Kind, Wire, Wires], InForce) :-
+wire_factors(factors(Kind, Head, Each), Theory, Variable, [Kind, Wire, Wires|More], InForce) :-
     wire_head(Theory, Variable, Head, Wire),
-    maplist(wire_factor(Theory), Each, Wires, InForce).
+    maplist(wire_factor(Theory), Each, Wires, InForce),
+    usual_factors(Theory, Variable, Usual),
+    (   Usual == Each
+    ->  More = []
+    ;   maplist(wire_factor(Theory), Usual, Simpler, _),
+        More = [Simpler]
+    ).
 
 %   No row of a variable with an unfitted factor is ever supplied, so its size here is never used.
 
