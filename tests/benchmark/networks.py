@@ -196,7 +196,7 @@ def ratios(ours, theirs, key):
         if isinstance(ours[name], str):
             found[name] = 1e-9
         elif not isinstance(peer, str):
-            gap = max(abs(one - other) for one, other in zip(ours[name]["answers"], peer["answers"], strict=True))
+            gap = np.abs(np.subtract(ours[name]["answers"], peer["answers"])).max(initial=0)
             if gap > 1e-5:
                 raise AssertionError(f"the answers on {name} differ by {gap}")
             found[name] = peer[key] / ours[name][key]
