@@ -53,9 +53,13 @@ subsets_that_are(Minimal, Theory, slice(_, Focus, Others, _), Solver, Choice) :-
 :- public by_orderings/7.
 
 by_orderings(Minimal, Theory, Parts, Solver, Settled, Contested,
-             meeting(Settled, unless(pdr_ce_search:rejected(Minimal, Theory, Parts, Solver, Contests), Levels))) :-
+             meeting(Sure, unless(pdr_ce_search:rejected(Minimal, Theory, Parts, Solver, Contests), Levels))) :-
+    ord_union(Contested, Defaults),
+    include(has_one_of(Defaults), Parts, AtHand),
+    maplist(always_kept(Theory), AtHand, Lists),
+    append([Settled|Lists], Sure),
     maplist(sure_contest(Theory), Contested, Contests),
-    contest_levels(Contests, Levels).
+    by_rank(Theory, Defaults, Levels).
 
 sure_contest(Theory, Defaults, contest(Defaults, Order)) :-
     maplist(always_below(Theory), Defaults, Lows),

@@ -1,5 +1,6 @@
 :- module(pdr_forced_priority,
           [ always_below/3,             % +Theory, +Default, -Lows
+            always_kept/3,              % +Theory, +Part, -Defaults
             open_conflicts/4,           % +Theory, +Default, +Lows, -Cores
             worth_trying/5,             % +Theory, +Default, +Avoid, +Core, -Options
             lowest_first/3              % +Theory, +Defaults, -Sorted
@@ -8,7 +9,10 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module('../base/formula').
 :- use_module('../search/conflict').
+:- use_module('../search/parts').
+:- use_module('../search/propagation').
 :- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module(tolerance).
@@ -56,6 +60,27 @@ comes_along(Theory, Default, Candidate, Along) :-
         ord_add_element(Lows, Candidate, Along)
     ;   Along = [Candidate]
     ).
+
+%!  always_kept(+Theory, +Part, -Defaults) is det.
+%
+%   Every minimal subset keeps Defaults, since Part is just what their own antecedent makes of its facts.
+%   The defaults that are not below such a one have a model there, and it beats any that gives that one up.
+
+always_kept(Theory, Part, Defaults) :-
+    part_defaults(Part, Unsorted),
+    sort(Unsorted, Ids),
+    by_rank(Theory, Ids, [Highest|_]),
+    map_list_to_pairs(verification(Theory), Highest, Pairs0),
+    keysort(Pairs0, Pairs),
+    group_pairs_by_key(Pairs, Classes),
+    new_assignment(Theory, 0, Assignment),
+    findall(Id, ( member(Verified-Class, Classes), leaves_part(Theory, Assignment, Verified, Part), member(Id, Class) ),
+            Defaults).
+
+leaves_part(Theory, Assignment, Evidence, part(_, Strict, Defaults, [])) :-
+    activated(Assignment, Evidence, true, _, forced(Values, _)),
+    forall(( member(Id-Constraint, Defaults) ; member(Id-Constraint, Strict) ),
+           ( theory_constraint(Theory, Id, Written), simplified(Written, Values, Constraint) )).
 
 %!  open_conflicts(+Theory, +Default, +Lows:ordset, -Cores) is det.
 %
