@@ -73,3 +73,11 @@ def test_each_solution_has_the_whole_limit_and_the_caller_s_own_time_is_free():
         "findall(X, (tight(X, true, _, [theory(T), time_limit(1)]), sleep(1.1)), [a, b])"
     )
     run(*SWIPL, "-g", goal, "-t", "halt", status=0)
+
+
+def test_wherever_the_time_runs_out_it_is_reported_as_a_limit():
+    text = workloads.as_prolog(workloads.diagnosis(300, random.Random(1)))
+    for step in range(60):
+        with pytest.raises(LimitExceeded), budget.limit(step / 2000):  # noqa: PT012
+            while True:
+                Theory.parse(text).z_partition()

@@ -33,9 +33,9 @@ data. Replies hold only numbers, text, lists, dicts and theory handles.
 request(Module, Name, Arguments, Reply) :-
     Goal =.. [Name|Arguments],
     set_prolog_stack(global, factor(2)),    % collecting sooner halves what loading a large theory needs
-    catch(( heed_heartbeat, call(Module:Goal, Value) -> Reply = [ok, Value] ; existence_error(reply, Name) ),
+    catch(( with_heartbeat(call(Module:Goal, Value)) -> Reply = [ok, Value] ; existence_error(reply, Name) ),
           Error,
-          sig_atomic(failure(Error, Reply))).
+          failure(Error, Reply)).
 
 failure(Error, [interrupted, []]) :-
     interruption(Error),

@@ -5,7 +5,7 @@
             within_time/2,              % +Seconds, :Goal
             with_effort/2,              % +Steps, :Goal
             checkpoint/0,
-            heed_heartbeat/0,
+            with_heartbeat/1,           % :Goal
             with_long_fractions/2,      % +Term, -Passable
             without_pairs/2,            % +Formula, -Wire
             progress/1                  % +Activity
@@ -195,9 +195,8 @@ within_time(Limit, Goal) :-
 start(Clock) :-
     arg(1, Clock, Seconds),
     python('pdr_lp.budget':push_limit(Seconds), _),
-    current_prolog_flag(heartbeat, Beat),
-    nb_setarg(2, Clock, running(Beat)),
-    heed_heartbeat,
+    start_heartbeat(Before),
+    nb_setarg(2, Clock, running(Before)),
     get_time(Now),
     Deadline is Now + Seconds,
     nb_setval(pdr_deadline, Deadline).
@@ -211,13 +210,19 @@ stop(Clock) :-
     ;   true
     ).
 
-%!  heed_heartbeat is det.
+%!  with_heartbeat(:Goal) is semidet.
 %
-%   From now on this thread asks Python, every so many inferences, whether the time is up or
+%   Runs Goal once, and meanwhile asks Python, every so many inferences, whether the time is up or
 %   Ctrl-C was pressed. Python runs its signal handlers only when it has control.
 
-heed_heartbeat :-
+:- meta_predicate with_heartbeat(0).
+
+with_heartbeat(Goal) :-
     connected,
+    setup_call_cleanup(start_heartbeat(Before), once(Goal), set_prolog_flag(heartbeat, Before)).
+
+start_heartbeat(Before) :-
+    current_prolog_flag(heartbeat, Before),
     set_prolog_flag(heartbeat, 20000).
 
 :- multifile prolog:heartbeat/0.

@@ -7,6 +7,7 @@
 :- use_module(library(ordsets)).
 :- use_module('../base/bridge').
 :- use_module('../base/formula').
+:- use_module('../theory/cache').
 :- use_module('../theory/theory').
 :- use_module(parts).
 :- use_module(propagation).
@@ -36,7 +37,8 @@ deep_findings(Theory, Keep, Find, Classes, Findings) :-
     together(Classes, Attempts, search(Theory, Assignment, Keep, Find), Findings-Rest, Singles-[]),
     (   Rest == []
     ->  Singles = []
-    ;   removal_times(Theory, Keep, Times),
+    ;   cached(Theory, times, ItemTimes-AtomTimes, removal_times(Theory, ItemTimes, AtomTimes)),
+        Times = times(Keep, ItemTimes, AtomTimes),
         findall(Class-Found, ( member(Class, Rest), alone(Assignment, Times, Find, Class, Found) ), Singles)
     ).
 
@@ -99,12 +101,12 @@ mentions(Atoms, Antecedent-_) :-
     member(Atom, Its),
     ord_memberchk(Atom, Atoms).
 
-%   Times has, for each item and for each atom, when pruning removes it or makes it a coin.
+%   When pruning removes each item, and makes each atom a coin. That order also serves any subset of the items.
 
-removal_times(Theory, Keep, times(Keep, ItemTimes, AtomTimes)) :-
+removal_times(Theory, ItemTimes, AtomTimes) :-
     theory_size(Theory, AtomCount, FactCount),
     findall(Atoms-Item,
-            ( between(1, FactCount, Id), theory_item(Theory, Id, Item), kept_item(Keep, Item),
+            ( between(1, FactCount, Id), theory_item(Theory, Id, Item),
               arg(3, Item, Constraint), formula_atoms(Constraint, Atoms) ),
             Members),
     removal_order(Members, Removals),

@@ -43,16 +43,21 @@ unexplored(Class, Class-[unexplored]).
 tolerated_by_all(Theory, Unranked, remaining(Known0, Pending0), Tolerated, remaining(Known, Pending)) :-
     ( Known0 = [Plain|Known] -> true ; Plain-Known = []-[] ),
     Find = open_conflict(Theory, Unranked),
-    maplist(lasting(Find, Unranked), Pending0, Pending1),
+    partition(still_in_conflict(Unranked), Pending0, Unchanged, Changed),
+    maplist(lasting(Find, Unranked), Changed, Pending1),
     refined(antecedent_findings(Theory, Unranked, Find), Pending1, Pending2),
     refined(deep_findings(Theory, Unranked, Find), Pending2, Pending3),
-    partition(found([]), Pending3, Free, Pending),
+    partition(found([]), Pending3, Free, Blocked),
+    append(Blocked, Unchanged, Pending),
     class_defaults(Free, Ids),
     append(Plain, Ids, Unsorted),
     sort(Unsorted, Tolerated).
 
 open_conflict(Theory, Unranked, Part, conflict(Core, Part)) :-
     part_conflict(Theory, any, Unranked, Part, Core).
+
+still_in_conflict(Unranked, _-[conflict(Core, _)|_]) :-
+    maplist(Unranked, Core).
 
 lasting(Find, Unranked, Class-Conflicts0, Class-Conflicts) :-
     (   Conflicts0 = [conflict(Core, Part)|Rest],

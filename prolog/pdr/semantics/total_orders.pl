@@ -24,7 +24,7 @@ the subset is minimal, whatever the other parts keep. If some rival allows no de
 by itself, it wins under every admissible ordering, since each extends to a total one.
 */
 
-most_orders(200).
+most_orders(40).
 
 %!  by_total_orders(+Theory, +Solver, +Groups, +Kept, -Verdict) is det.
 %
