@@ -2,14 +2,15 @@
 
 import random
 from fractions import Fraction as F  # noqa: N817
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
-from pdr_lp.bayes import IMPOSSIBLE_EVIDENCE, posterior, row_sets, rule_tables
-from pdr_lp.bayes.credal import bisection, bounds, relaxation, schedule, vertices
+from pdr_lp.bayes import IMPOSSIBLE_EVIDENCE, Variable, from_rows, posterior, row_sets, rule_tables
+from pdr_lp.bayes.credal import bisection, bounds, descent, relaxation, schedule, vertices
 from pdr_lp.bayes.credal.bounds import Enclosure, attained
 from pdr_lp.bayes.polytopes import polytope
 from tests.network.samples import WEIGHTS, Sample
@@ -79,6 +80,32 @@ def test_the_bounds_hold_every_network_and_the_attained_ones_are_some_networks(r
                 for rules in sample.network.rules.values():
                     rules.layouts.clear()
                 check(sample.answer(posterior, query, evidence), exact, way in TIGHT_WAYS)
+
+
+def tangled(rng):
+    """Six propositions with up to two parents each, and an interval in every row."""
+    rows, width = [], rng.choice([F(1, 20), F(1, 4)])
+    for variable in range(6):
+        parents = rng.sample(range(variable), min(variable, rng.randint(1, 2)))
+        for case in product(*[(2 * parent + 1, 2 * parent + 2) for parent in parents]):
+            p = F(rng.randint(1, 9), 10)
+            rows.append((2 * variable + 1, ("and", [*case]), max(p - width, F(0)), min(p + width, F(1))))
+    return from_rows([Variable(f"v{variable}") for variable in range(6)], rows)
+
+
+@settings(max_examples=80)
+@given(seeds)
+def test_the_relaxation_holds_the_listed_vertices_where_rows_have_many_contexts(rng):
+    network, query, evidence = tangled(rng), rng.randint(1, 6), ("and", [rng.choice([9, 10]), rng.choice([11, 12])])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vertices, "_MOST_WORK", 19)
+        exact = posterior(network, query, evidence)
+        for change in NO_SEARCH:
+            patch.setattr(*change)
+        # Without local search, no bound is right merely because the best network was found.
+        patch.setattr(descent.Descent, "moved", lambda self, start, changes: start)
+        lower, upper = posterior(network, query, evidence)
+    assert lower - 1e-12 <= exact[0] <= exact[1] <= upper + 1e-12
 
 
 @settings(max_examples=30)

@@ -20,7 +20,7 @@ SMALL_QUESTION = 24  # With up to 2 to this power combinations of vertices, the 
 DEFAULT_EFFORT = 200
 # By default the search also stops past some work, as schedules count it. The more the gaps add to the attained width,
 # the more work they are worth.
-_DEFAULT_WORK = [(0, 1_500_000), (0.1, 20_000_000), (0.25, 60_000_000), (0.8, 120_000_000)]
+_DEFAULT_WORK = [(0, 1_500_000), (0.1, 20_000_000), (0.25, 50_000_000), (0.8, 90_000_000)]
 
 
 class Enclosure(tuple[float, float]):
@@ -120,11 +120,11 @@ def _narrow(low: Search, high: Search, small: bool) -> None:
         if not (searches := [search for search in (low, high) if search.is_open]):
             return
         gaps = [_gap(search.bound, search.best) for search in searches]
-        width = _gap(low.best, -high.best)
+        search, width = searches[gaps.index(max(gaps))], _gap(low.best, -high.best)
         allowed = max(work for share, work in _DEFAULT_WORK if sum(gaps) >= share * width or not share)
-        if effort is None and not small and low.work + high.work > allowed:
+        if effort is None and not small and low.work + high.work + search.next_work > allowed:
             return
-        searches[gaps.index(max(gaps))].step()
+        search.step()
 
 
 def _gap(lower: float, upper: float) -> float:

@@ -27,12 +27,13 @@ import numpy as np
 from pdr_lp.bayes.credal.problem import MOST_DEPTH, Region, gathered, spread
 from pdr_lp.bayes.credal.schedule import ONES, Operation, Schedule
 from pdr_lp.bayes.elimination import Array
-from pdr_lp.bayes.row_sets import RowSets
+from pdr_lp.bayes.row_sets import Indexes, RowSets
 from pdr_lp.budget import tick
 
 _FLOOR = math.exp(-MOST_DEPTH - 20)
+_CHUNK = 2**15  # Entries that are worked on together, so that they stay in the cache.
 _MAX_ROUNDS = 12
-_OVERSHOOT = 0.01  # A guess goes this share further than it must, and twice that next time, to end the iteration.
+_OVERSHOOT = 0.03  # A guess goes this share further than it must, and twice that next time, to end the iteration.
 
 
 class Relaxed(NamedTuple):
@@ -59,6 +60,24 @@ def relaxed(schedule: Schedule, region: Region, sign: int, level: float) -> Rela
     else:
         bound = -math.inf
     return Relaxed(bound, *(relaxation.regrets(below) if below else ({}, {})), (rounds + 1) * schedule.work)
+
+
+def _restraint(totals: Array, least: Array, most: Array, rounding: Array) -> tuple[Indexes, Array]:
+    """Each row's best vertex, and the share of its freedom that it needs. `totals` is by row, vertex and context."""
+    best = (totals @ (least + most)).argmin(1)
+    gains = totals[np.arange(len(totals))[:, None], best] - totals
+    freedom, doubt = gains.max(1, keepdims=True), most - least
+
+    def excess() -> Array:
+        """The most that some vertex gains under some weights."""
+        found: Array = (gains @ least + np.maximum(gains, 0) @ doubt).max(1, keepdims=True)
+        return found
+
+    # The excess falls with the share, at a rate between these two.
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        share = np.fmin(excess() / (freedom @ most), 1)
+        gains -= share * freedom
+        return best, np.fmin(share + (np.maximum(excess(), 0) + rounding) / (freedom @ least), 1)
 
 
 class _Choice(NamedTuple):
@@ -134,30 +153,18 @@ class _Relaxation:
 
     def _restrained(self, slot: int, costs: Array, source: Array) -> Array:
         """For each row and context, a point between the row's one best vertex and the cheapest in that context."""
-        vertices = self.rows[slot].vertices
-        totals = costs @ vertices.transpose(0, 2, 1)
-        free = totals.argmin(-1)
-        points = vertices[np.arange(len(free))[:, None], free]
-        torn = (free != free[:, :1]).any(1).nonzero()[0]
-        if not len(torn):
-            return points
-        totals, each = totals[torn], np.arange(len(torn))
-        least, most = self._weights[slot][:, torn, None]
-        best = ((least + most) @ totals)[:, 0].argmin(-1)
-        gains = totals[each, :, best, None] - totals
-        freedom = np.take_along_axis(gains, free[torn, :, None], -1)
-        rounding = 2**-50 * costs.shape[-1] * most @ source[:, torn].sum((0, -1))[..., None]
-
-        def excess(gains: Array) -> Array:
-            """The most that some vertex gains under some weights."""
-            found: Array = (least @ gains + (most - least) @ np.maximum(gains, 0)).max(-1, keepdims=True)
-            return found
-
-        # The excess falls with the share, at a rate between these two.
-        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            share = np.fmin(excess(gains) / (most @ freedom), 1)
-            share = np.fmin(share + (excess(gains - share * freedom).clip(0) + rounding) / (least @ freedom), 1)
-        points[torn] = share * points[torn] + (1 - share) * vertices[torn, best, None]
+        points, count = np.empty(costs.shape), max(1, _CHUNK // (costs.shape[1] * self.rows[slot].vertices.shape[1]))
+        for start in range(0, len(costs), count):
+            part = slice(start, start + count)
+            vertices = self.rows[slot].vertices[part]
+            totals = vertices @ costs[part].transpose(0, 2, 1)
+            each, free = np.arange(len(totals))[:, None], totals.argmin(1)
+            points[part] = vertices[each, free]
+            if (free != free[:, :1]).any():
+                least, most = self._weights[slot][:, part, :, None]
+                masses = (source[0, part] + source[1, part]).transpose(0, 2, 1) @ most
+                best, share = _restraint(totals, least, most, 2**-50 * costs.shape[-1] * masses.sum(1, keepdims=True))
+                points[part] = share * points[part] + (1 - share) * vertices[each, best]
         return points
 
     @cached_property

@@ -24,6 +24,7 @@ from pdr_lp.bayes.elimination import Array
 
 CLOSED = 1e-10  # Log odds this near the best ones are not worth a search.
 _WEAK = 0.1  # Past this gap, as a share of the best network's distance from the centre, another schedule is tried.
+_DEAR = 15_000_000  # That share grows by 1 with so much work.
 
 
 class _Open(NamedTuple):
@@ -52,7 +53,7 @@ class Search:
             other = self._bounded(schedule, self._problem.region)
             if not self._schedule or other[0] > found[0]:
                 found, self._schedule = other, schedule
-            if self.best - found[0] <= _WEAK * (start - self.best):
+            if self.best - found[0] <= (_WEAK + self.work / _DEAR) * (start - self.best):
                 break
         if found[0] < self.best - CLOSED:
             self._improve(self._point)
@@ -65,6 +66,11 @@ class Search:
     @property
     def is_open(self) -> bool:
         return bool(self._open) and self._open[0].bound < min(self.best - CLOSED, self._closed)
+
+    @property
+    def next_work(self) -> int:
+        """About what a step costs: three passes in each of two regions."""
+        return 6 * (self._schedule.work if self._schedule else self._problem.plan.work)
 
     def step(self) -> None:
         bound, _, region, table, row = heappop(self._open)
