@@ -6,50 +6,24 @@ import os
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pdr_lp import _prolog, budget
 from pdr_lp.audit import Audit
 from pdr_lp.errors import InputError, warn
 from pdr_lp.exact import printable
+from pdr_lp.replies import Reply, as_answer, as_facts, with_fractions
 from pdr_lp.results import Answer, Conflict, Explanation, Fact, Node, Query, Ranking, Verdict
 
 if TYPE_CHECKING:
     from pdr_lp.bayes import Network
 
-# The details of an explanation that hold exact numbers, of which janus turns the whole ones into `int`.
-_EXACT_KEYS = frozenset({"lower", "upper", "value", "probability", "reached"})
-
 _Path = str | os.PathLike[str]
 _Names = str | Iterable[str]
 # Text, or a mapping that is read like a row of a table.
 Given = str | Mapping[Any, Any] | None
-
-
-class Reply(NamedTuple):
-    """What `question/5` of `prolog/pdr/api/python.pl` gives."""
-
-    inputs: list[str]
-    under: str
-    value: Any
-    notes: list[list[str]]
-
-    def answer(self, fields: dict[str, Any]) -> Answer:
-        query, given = self.inputs
-        return _answer(query=query, given=given, under=self.under, notes=[text for _, text in self.notes], **fields)
-
-    def ranking(self, pairs: Iterable[tuple[Any, Any]]) -> Ranking[Any]:
-        *query, given = self.inputs
-        return Ranking(pairs, query[0] if query else None, given, [text for _, text in self.notes])
-
-    def warn(self, wanted: str) -> None:
-        """For a note that must reach a caller who looks only at the value."""
-        for kind, text in self.notes:
-            if kind == wanted:
-                warnings.warn(text, stacklevel=3)
 
 
 class Theory:
@@ -156,7 +130,7 @@ class Theory:
         inputs = [_text(query, "query"), _evidence(given)]
         reply = self._question("why", inputs, time_limit, under, brief=str(brief).lower(), effort=effort)
         fields, details, lines, all_lines = reply.value
-        return Explanation(reply.answer(fields), lines, _with_fractions(details), all_lines)
+        return Explanation(reply.answer(fields), lines, with_fractions(details), all_lines)
 
     def marginals(
         self,
@@ -173,7 +147,7 @@ class Theory:
         return {
             text: Answer(text, evidence, semantics, [], reply, reply)
             if isinstance(reply, float)
-            else _answer(query=text, given=evidence, under=semantics, notes=[], **reply)
+            else as_answer(query=text, given=evidence, under=semantics, notes=[], **reply)
             for text, reply in zip(self._propositions, replies, strict=True)
         }
 
@@ -302,7 +276,7 @@ class Theory:
 
     def z_partition(self, time_limit: float | None = None) -> list[list[Fact]]:
         """The defaults by rank, most general first. `InconsistentTheory` names the facts that prevent it."""
-        return [_facts(level) for level in self._question("z_partition", [], time_limit).value]
+        return [as_facts(level) for level in self._question("z_partition", [], time_limit).value]
 
     def conflicts(self, time_limit: float | None = None, *, of: Iterable[Fact] | None = None) -> list[Conflict]:
         """The conflicts that give the defaults their ranks within a tier, and those that declared priorities settle.
@@ -311,7 +285,7 @@ class Theory:
         """
         options: dict[str, Any] = {} if of is None else {"of": [fact.id for fact in of]}
         found = self._question("conflicts", [], time_limit, **options).value
-        return [Conflict(_facts(above), _facts(members)) for above, members in found]
+        return [Conflict(as_facts(above), as_facts(members)) for above, members in found]
 
     def priorities(self, time_limit: float | None = None, *, declared: bool = True) -> list[tuple[Fact, Fact]]:
         """Pairs (lower, higher) that every admissible ordering has, less those that follow by transitivity.
@@ -333,7 +307,7 @@ class Theory:
     @property
     def facts(self) -> list[Fact]:
         """Every fact in order, with those that rules made."""
-        return _facts(_request("facts", self._handle))
+        return as_facts(_request("facts", self._handle))
 
     @property
     def propositions(self) -> list[str]:
@@ -442,27 +416,3 @@ def _evidence(given: Given) -> Given:
     if hasattr(given, "keys"):  # also a row of a DataFrame, which is no Mapping
         return given
     return "true" if given is None else _text(given, "evidence").strip() or "true"
-
-
-def _facts(records: list[dict[str, Any]]) -> list[Fact]:
-    return [Fact(**record) for record in records]
-
-
-def _answer(**fields: Any) -> Answer:
-    for side in ("lower", "upper"):
-        if isinstance(fields.get(side), int):
-            fields[side] = printable(fields[side])
-    if "attained" in fields:
-        fields["inner"] = tuple(fields.pop("attained"))
-    return Answer(**fields)
-
-
-def _with_fractions(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_with_fractions(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    return {
-        key: Fraction(item) if key in _EXACT_KEYS and type(item) is int else _with_fractions(item)
-        for key, item in value.items()
-    }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pdr_lp.errors import ImpossibleEvidence, InputError
+from pdr_lp.replies import Reply
 from pdr_lp.tables.cases import BadRow, CaseReader, combinations
 from pdr_lp.tables.cells import cell_text
 from pdr_lp.tables.columns import Column, Layout
@@ -14,7 +15,7 @@ from pdr_lp.tables.questions import read_questions
 from pdr_lp.tables.ranges import written
 from pdr_lp.tables.subjects import NumericVariable, Spanning, Uncertain
 from pdr_lp.tables.vocabulary import Vocabulary, vocabulary_of
-from pdr_lp.theory import Reply, Theory
+from pdr_lp.theory import Theory
 
 
 def ask_row(

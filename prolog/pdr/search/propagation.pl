@@ -20,6 +20,7 @@
 :- use_module('../base/store').
 :- use_module('../theory/cache').
 :- use_module('../theory/theory').
+:- use_module(inactivity).
 :- use_module(watches).
 :- set_prolog_flag(optimise, true).
 
@@ -321,7 +322,8 @@ activate([Id|Ids], Assignment, Activated0, Activated, Queue) :-
     (   ( Active == true ; Constraint == true )
     ->  Activated0 = Activated1, Queue = Queue1
     ;   ( Kind == strict ; Kind == default ),
-        inactive(Constraint, Assignment, Atoms, [])
+        Assignment = assignment(scope(_, Index, _, _), Values, _, _, _, _),
+        inactive(Constraint, Index-Values, Atoms, [])
     ->  watch(Atoms, Assignment, Id),
         Activated0 = Activated1, Queue = Queue1
     ;   Active = true,
@@ -363,50 +365,3 @@ notified(Literal, assignment(scope(_, Index, _, _), _, Watchers, _, _, Chosen), 
     ;   append(Ids, Queue, Queue1),
         setarg(Atom, Watchers, [])
     ).
-
-%   inactive(+Constraint, +Assignment)// gives free atoms that make Constraint hold by being false.
-
-inactive(certain(F), Assignment) -->
-    settled(F, true, Assignment).
-inactive(within(Psi, Phi, L, U), Assignment) -->
-    (   settled(Phi, false, Assignment)
-    ->  []
-    ;   { L =:= 0 },
-        settled(Psi, false, Assignment)
-    ->  []
-    ;   { U =:= 1 },
-        settled(Psi, true, Assignment)
-    ).
-
-settled(Literal, Value, assignment(scope(_, Index, _, _), Values, _, _, _, _)) -->
-    { integer(Literal) },
-    !,
-    { ( Literal > 0 -> Value == false ; Value == true ),
-      Atom is abs(Literal),
-      arg(Atom, Values, Current),
-      var(Current),
-      \+ in_background(Index, Atom)
-    },
-    [Atom].
-settled(Connective-Parts, Value, Assignment) -->
-    (   { decided_by(Connective, Value) }
-    ->  { member(Part, Parts) },
-        settled(Part, Value, Assignment),
-        !
-    ;   { each_part(Connective, Value, PartValue) }
-    ->  all_settled(Parts, PartValue, Assignment)
-    ).
-
-all_settled([], _, _) --> [].
-all_settled([Part|Parts], Value, Assignment) -->
-    settled(Part, Value, Assignment),
-    all_settled(Parts, Value, Assignment).
-
-decided_by(and, false).
-decided_by(or, true).
-
-each_part(and, true, true).
-each_part(or, false, false).
-each_part(iff, true, false).
-each_part(amo, true, false).
-each_part(many, false, false).
