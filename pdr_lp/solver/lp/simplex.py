@@ -40,6 +40,8 @@ class _Simplex:
         table[self.first, 0] = 1
         self.table = table.astype(object)  # the right-hand side, then the inverse
         self.determinant = 1
+        # A row that has never been a pivot's keeps its slack, so its column of the inverse is a unit one.
+        self.moved, self.still = [0, self.first + 1], [row for row in range(count) if row != self.first]
 
     def run(self) -> Outcome:
         program = self.program
@@ -91,9 +93,15 @@ class _Simplex:
 
     def _pivot(self, entering: int, column: NDArray[Any]) -> None:
         row = self._leaving(column.tolist())
-        pivot, kept = column[row], self.table[row].copy()
-        self.table = (self.table * pivot - column[:, np.newaxis] * kept) // self.determinant
-        self.table[row] = kept
+        if row in self.still:
+            self.still.remove(row)
+            self.moved.append(row + 1)
+        pivot, before = column[row], self.table.take(self.moved, axis=1)
+        after = (before * pivot - column[:, np.newaxis] * before[row]) // self.determinant
+        after[row] = before[row]
+        self.table[:, self.moved] = after
+        for other in self.still:
+            self.table[other, other + 1] = pivot
         self.determinant = pivot
         self.basis[row] = entering
 

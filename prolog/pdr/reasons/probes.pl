@@ -131,7 +131,9 @@ telling(settled_conflict, Theory, Topics, atom(Proposition), Given) :-
     member(Proposition-Rules, Topics),
     include(has_condition(Theory), Rules, Conditioned),
     once(( limit(20, outvoted(Conditioned, [One, Two, Three])),
-           forall(member(rule(Id, _, _), [Two, Three]), ( arg(1, One, Loser), unrelated(Theory, Id, Loser) ))
+           maplist(arg(1), [One, Two, Three], [Loser|Winners]),
+           \+ ( member(Id, Winners), ( plainly_within_class(Theory, Id, Loser) ; plainly_within_class(Theory, Loser, Id) ) ),
+           forall(member(Id, Winners), unrelated(Theory, Id, Loser))
          )),
     maplist(condition(Theory), [One, Two, Three], Conditions),
     certain(Conditions, Given).

@@ -43,7 +43,21 @@ satisfiable(Theory, Keep, Evidence) :-
 
 minimal_conflicts(Theory, Keep, Evidence, Cores) :-
     conflicting_parts(Theory, Evidence, Parts),
-    convlist(part_conflict(Theory, minimal, Keep), Parts, Cores).
+    convlist(minimal_conflict(Theory, Keep, Evidence), Parts, Cores).
+
+%   The orderings of one case after another ask the same of a small part.
+
+minimal_conflict(Theory, Keep, Evidence, Part, Core) :-
+    (   Part = part([First, _|_], _, Defaults, _),
+        length(Defaults, Count),
+        Count =< 48
+    ->  part_defaults(Part, All),
+        include(Keep, All, Kept),
+        cached(Theory, core(Evidence, First, Kept), Found,
+               findall(Each, part_conflict(Theory, minimal, Keep, Part, Each), Found)),
+        Found = [Core]
+    ;   part_conflict(Theory, minimal, Keep, Part, Core)
+    ).
 
 conflicting_parts(Theory, Evidence, Parts) :-
     (   whole(Theory, Evidence, true, slice(_, Whole, _, _))
