@@ -73,8 +73,8 @@ class Constraints:
             if (core := self.sat.conflict([*switches, row.yes])) is not None:
                 return _among(switches, {*core, rows.get(row, TRUE)})
             worlds.append(self.sat.model())
-        if self._clashes(switches):
-            return _among(switches, {*(self.sat.conflict(switches) or ())})
+        if self._clashes(switches) and (core := self.sat.conflict(switches)) is not None:
+            return _among(switches, set(core))
         self._programs.suggest(worlds)
         used = self._programs.conflict([*rows], self._hard(switches), self._hard(()))
         if used is None:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from fractions import Fraction
 from math import prod
 
@@ -55,6 +56,17 @@ def test_rates_for_the_values_of_a_variable_are_pruned_only_where_they_cannot_ma
     text = "\n".join(["variable(c, [a, b, d]). variable(k, [a, b]).", "strict(c = a, [0.1, 0.8]).", *facts])
     for query in ("c = a", "c = b", "(c = b, x)", "(c = b, k = a)"):
         assert difference(Theory.parse(text), Reference(text), ("tight", query, "true", "one")) is None
+
+
+def test_a_fire_spreads_along_the_likeliest_path_however_long_the_fraction():
+    text = shapes.text("fire", 11, 1)
+    edges = re.findall(r"default\((.*) \| (.*), \[(.*), 1.0\]\)", text)
+    best = {"burns(0, 0)": Fraction(1)}
+    for _ in range(40):
+        for head, condition, low in edges:
+            best[head] = max(best.get(head, 0), best.get(condition, 0) * Fraction(low))
+    answer = Theory.parse(text).tight("burns(10, 10)", "burns(0, 0)", time_limit=60)
+    assert answer.lower == best["burns(10, 10)"] > 0
 
 
 def test_a_long_chain_multiplies_its_lower_bounds_exactly():

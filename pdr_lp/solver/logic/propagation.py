@@ -36,6 +36,16 @@ class Derivation(NamedTuple):
     levels: dict[int, int]
     steps: dict[int, list[Step]]
 
+    def leading_to(self, steps: Iterable[tuple[int, Step]]) -> list[tuple[int, Step]]:
+        """These literals with their steps, and the step that settled each literal that they rest on."""
+        found, seen = list(steps), set()
+        for _, step in found:
+            for premise in step.premises:
+                if premise not in seen:
+                    seen.add(premise)
+                    found.append((premise, next(s for s in self.steps[premise] if s.level >= self.levels[premise])))
+        return found
+
 
 class Propagator:
     def __init__(self, circuit: Circuit) -> None:

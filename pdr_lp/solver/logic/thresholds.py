@@ -27,16 +27,12 @@ class Thresholds:
         wanted = [(literal, CERTAIN + 1 - levels[-literal]) for literal in levels if -literal in levels]
         wanted = [(literal, least) for literal, least in wanted if levels[literal] >= least]
         todo = [(literal, step) for literal, least in wanted for step in steps[literal] if step.level >= least]
-        explained: set[int] = set()
-        for literal, (level, switch, premises) in todo:
+        for literal, (level, switch, premises) in derivation.leading_to(todo):
             unless = [-self._at_least(premise, levels[premise]) for premise in premises]
             clause = (self._at_least(literal, level), -switch, *unless)
             if clause not in self._taught:
                 self._taught.add(clause)
                 self._sat.add(clause)
-            for premise in set(premises) - explained:
-                explained.add(premise)
-                todo.append((premise, next(step for step in steps[premise] if step.level >= levels[premise])))
         return bool(todo)
 
     def _at_least(self, literal: int, level: int) -> int:

@@ -110,8 +110,9 @@ class Programs:
         from pdr_lp.solver.lp.sampling import Sampler
 
         if len(program.rows) > MANY_ROWS and not program.complete:
-            if (floor := seed_with_levels(program, self._propagator)) is not None:
-                return _generated(program, floor)
+            if (few := seed_with_levels(program, self._propagator)) is not None:
+                bound = _few_rows(program.with_rows(few))
+                return _generated(program, bound.cost if isinstance(bound, Solution) else Fraction(0))
             self._sampler = self._sampler or Sampler()
             if outcome := self._sampler.solve(program, _few_rows):
                 return outcome

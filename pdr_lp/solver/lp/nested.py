@@ -8,13 +8,11 @@ which are good first columns, and it shows that the bound of the query is tight.
 from __future__ import annotations
 
 from bisect import bisect_right
-from fractions import Fraction
 
 import numpy as np
 
 from pdr_lp.solver.logic.circuit import TRUE
 from pdr_lp.solver.logic.propagation import CERTAIN, Propagator
-from pdr_lp.solver.logic.rows import SOME_MASS
 from pdr_lp.solver.lp.highs import ZERO
 from pdr_lp.solver.lp.pool import Pool
 from pdr_lp.solver.lp.program import Program
@@ -23,10 +21,12 @@ from pdr_lp.solver.lp.program import Program
 _NEAR = 0.1
 
 
-def seed_with_levels(program: Program, propagator: Propagator) -> Fraction | None:
-    """Add the guess's worlds, and return a lower bound on the cost. None if the guess is far from a model."""
+def seed_with_levels(program: Program, propagator: Propagator) -> list[int] | None:
+    """Add the guess's worlds, and return the rows that bound the cost. None if the guess is far from a model."""
     circuit = program.pool.circuit
-    levels = propagator.derive([(row, TRUE) for row in program.rows], [(each, TRUE) for each in program.hard]).levels
+    rows = [(row, ~position) for position, row in enumerate(program.rows)]  # A step then names its row as its switch.
+    derivation = propagator.derive(rows, [(literal, TRUE) for literal in program.hard])
+    levels = derivation.levels
     atoms = circuit.inputs(circuit.cone([*program.literals, *program.hard]))
     ends = {atom: (levels.get(atom, 0), levels.get(-atom, 0)) for atom in atoms}
     draws = sorted({CERTAIN, *[level for both in ends.values() for level in both]} - {0})
@@ -44,4 +44,6 @@ def seed_with_levels(program: Program, propagator: Propagator) -> Fraction | Non
     asked = circuit.inputs(circuit.cone([program.cost]))
     for extreme in (rare, common):
         program.add(Pool(circuit, worlds.values | {atom: extreme[atom] for atom in asked}, len(draws)))
-    return Fraction(levels.get(program.cost, 0) & ~1, CERTAIN) if SOME_MASS in program.rows else Fraction(0)
+    best = [(program.cost, step) for step in derivation.steps[program.cost] if step.level >= levels[program.cost]]
+    used = {~step.switch for _, step in derivation.leading_to(best[:1]) if step.switch < 0}
+    return [position for position, row in enumerate(program.rows) if row.open or position in used]
