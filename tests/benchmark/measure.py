@@ -22,7 +22,7 @@ def text(family, size, seed):
 
 def warm_up():
     """Loads the modules that the reasoner would load on first use."""
-    for name in ("methods", "junction", "sampling", "generation", "nested", "leaves"):
+    for name in ("methods", "junction", "sampling", "generation", "nested", "presolve"):
         import_module(f"pdr_lp.solver.lp.{name}")
     Theory.parse("default(a, 0.5). default(b, 0.5). default(a | c, 0).").tight("(a, b)", "c")
 

@@ -21,7 +21,7 @@ from pdr_lp.solver.lp.program import Outcome, Program, Refutation, Solution
 from pdr_lp.solver.lp.simplex import solve_exactly
 
 if TYPE_CHECKING:
-    from pdr_lp.solver.lp.leaves import Leaves
+    from pdr_lp.solver.lp.presolve import Presolver
     from pdr_lp.solver.lp.sampling import Sampler
 
 # Up to this many atoms, starting from every world costs less than searching for the good ones.
@@ -77,15 +77,15 @@ class Programs:
         """A program with the same outcomes, and the sources of any new rows in it."""
         if len(self._atoms) <= SOME_ATOMS:
             return self._program(rows, hard, costs), {}
-        sources = self._leaves.removed([*rows, *map(Row.certain, hard)], costs)
+        sources = self._presolver.reduced([*rows, *map(Row.certain, hard)], costs)
         rows, hard = [row for row in sources if row.gain], [row.yes for row in sources if not row.gain]
         return self._program(rows, hard, costs), sources
 
     @cached_property
-    def _leaves(self) -> Leaves:
-        from pdr_lp.solver.lp.leaves import Leaves
+    def _presolver(self) -> Presolver:
+        from pdr_lp.solver.lp.presolve import Presolver
 
-        return Leaves(self._circuit)
+        return Presolver(self._circuit)
 
     def _program(self, rows: Sequence[Row], hard: Sequence[int], costs: Sequence[int]) -> Program:
         if not any(row.open for row in rows):

@@ -43,13 +43,13 @@ class Floor(NamedTuple):
 _NONE = Floor(fmpq(0))
 
 
-class Leaves:
+class Presolver:
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
         self._scopes: dict[int, list[int]] = {}
         self._coefficients: dict[tuple[Row, int, int], tuple[int, ...]] = {}
 
-    def removed(self, rows: Iterable[Row], asked: Sequence[int]) -> dict[Row, list[Row]]:
+    def reduced(self, rows: Iterable[Row], asked: Sequence[int]) -> dict[Row, list[Row]]:
         """Rows that say the same about the atoms of `asked`, each with those of `rows` that it follows from."""
         kept: dict[Row, list[Row]] = {}
         pinned = {atom for literal in asked for atom in self._scope(literal)}
@@ -66,15 +66,15 @@ class Leaves:
         for atom, its in ties.items():
             for row in its.pop(atom, ()):
                 self._hand_on(floors, [row], 0, atom)
-        leaves = [atom for atom, its in ties.items() if len(its) == 1 and atom not in pinned]
-        for leaf in leaves:
+        waiting = [atom for atom, its in ties.items() if len(its) == 1 and atom not in pinned]
+        for leaf in waiting:
             if ties[leaf] and floors[leaf].value <= 1 - floors[-leaf].value:
                 neighbour, between = ties[leaf].popitem()
                 del ties[neighbour][leaf]
                 self._hand_on(floors, between, leaf, neighbour)
                 del floors[leaf], floors[-leaf]
                 if len(ties[neighbour]) == 1 and neighbour not in pinned:
-                    leaves.append(neighbour)
+                    waiting.append(neighbour)
         for literal, floor in [*floors.items()]:
             if floor.value > 1 - floors[-literal].value:
                 return {Row.certain(FALSE): [*floor.sources(), *floors[-literal].sources()]}
