@@ -93,7 +93,11 @@ watchers(context(Theory, _, Known), Atom, Watchers0, Watchers) :-
     ;   watching(Theory, Atom, Ids),
         length(Ids, Count),
         most_watchers(Most),
-        ( Count =< Most -> maplist(watcher(Theory), Ids, Own) ; Own = too_many ),
+        (   Count =< Most,
+            \+ is_value(Theory, Atom)       % its variable's constraint is long, and no interval
+        ->  maplist(watcher(Theory), Ids, Own)
+        ;   Own = too_many
+        ),
         nb_setarg(Atom, Known, Own)
     ),
     append(Own, Watchers, Watchers0).
