@@ -27,6 +27,8 @@ _SMALL_GATE = 64
 _LONG_CHAIN = 6
 _ALL = slice(None)
 
+OPEN_ROWS = "Rules also leave intervals where a rate is missing, rivals apply, or a finer threshold splits a range"
+
 
 def bits(flags: Iterable[object]) -> int:
     return sum(1 << state for state, flag in enumerate(flags) if flag)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pdr_lp.bayes.circuit import Circuit
+from pdr_lp.bayes.circuit import OPEN_ROWS, Circuit
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.formulas import Formula
 from pdr_lp.bayes.inference import posterior
@@ -33,13 +33,22 @@ def explanations(
         return None
     circuit = Circuit(network, evidence, ("and", [network.first_atom[variable] for variable in chosen]))
     if has_intervals(circuit, uncertain):
-        raise InputError(
-            "the most probable values need a point network, and with intervals they differ from network to network",
-            hint="ask for the marginals, or for the bounds of one explanation",
-        )
+        raise _not_a_point_network(circuit)
     if (total := _log_evidence(circuit, evidence)) == -math.inf:
         return None
     return [(states, _probability(score - total)) for states, score in best_assignments(circuit, chosen, top)]
+
+
+def _not_a_point_network(circuit: Circuit) -> InputError:
+    variables = circuit.network.variables
+    wide_gates = {gate for gate in circuit.rows if gate >= len(variables)}
+    wide = (n for n in range(len(variables)) if n in circuit.rows or wide_gates.intersection(circuit.scopes[n]))
+    number = next(wide, None)
+    cause = "the most probable values need a point network, but {} has intervals"
+    hint = "ask for the marginals, or for the bounds of one explanation"
+    if number in circuit.network.rules or number in circuit.network.owners:
+        hint += f". {OPEN_ROWS}"
+    return InputError(cause.format("the evidence" if number is None else variables[number].name), hint=hint)
 
 
 def has_intervals(circuit: Circuit, uncertain: Uncertain) -> bool:

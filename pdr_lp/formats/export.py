@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from pdr_lp.bayes.circuit import point_table
+from pdr_lp.bayes.circuit import OPEN_ROWS, point_table
 from pdr_lp.bayes.elimination import Array
 from pdr_lp.bayes.network import Network
 from pdr_lp.budget import tick
@@ -36,7 +36,8 @@ def plain_variables(network: Network, identifiers: bool) -> tuple[list[Plain], l
     for number, (name, variable, table) in enumerate(zip(names, network.variables, network.tables, strict=True)):
         if (values := point_table(network, number)) is None:
             cause = f"{variable.name} has intervals, and other tools' formats hold only point networks"
-            raise InputError(cause, *table.place, hint="give each row one number")
+            hint = "give each row one number" + f". {OPEN_ROWS}" * (number in network.rules)
+            raise InputError(cause, *table.place, hint=hint)
         old = list(variable.states or ("true", "false"))
         states = _distinct(old, spell)
         renamed += [pair for pair in zip([variable.name, *old], [name, *states], strict=True) if pair[0] != pair[1]]

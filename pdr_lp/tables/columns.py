@@ -83,11 +83,18 @@ class Layout:
     def passed_note(self, only_near: bool = False) -> list[str]:
         """A note, if there is cause for one, on the columns that the theory does not know."""
         names = [
-            (escaped(name) if cells.plain(name) else repr(name)) + (f" (did you mean {near.name}?)" if near else "")
+            (escaped(name) if cells.plain(name) else repr(name)) + remark
             for name, near in self.passed
-            if near or not only_near
+            if (remark := _remark(name, near)) or not only_near
         ]
         return [f"passed through, as the theory does not name them: {', '.join(names)}"] if names else []
+
+
+def _remark(column: str, near: Subject | None) -> str:
+    """Why a column that the theory does not know may have been meant as evidence."""
+    if cells.plain(column).startswith(("do(", "likelihood(")):
+        return " (a column cannot be an intervention or a report: give those in evidence that is text)"
+    return f" (did you mean {near.name}?)" if near else ""
 
 
 def _positions(name: str, header: Sequence[str], vocabulary: Vocabulary) -> list[int]:

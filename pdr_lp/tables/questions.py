@@ -64,14 +64,23 @@ class Question(NamedTuple):
 
 def read_questions(theory: Theory, kind: str, text: str, label: str) -> list[Question]:
     """`kind` is `conditional`, `claim`, or `query` for either. A variable's name asks for each of its states."""
-    variable = vocabulary_of(theory).variables.get(text.strip()) if kind != "claim" else None
+    states = _states(theory, text.strip()) if kind != "claim" else []
     questions = []
-    for each, name in [(state.text, state.name) for state in variable.states] if variable else [(text, label)]:
+    for each, name in states or [(text, label)]:
         handle, about, entries = request("table_question", theory, kind, each)
         questions.append(
             Question(name, kind == "claim", handle, frozenset(about), [Entry(*entry) for entry in entries])
         )
     return questions
+
+
+def _states(theory: Theory, name: str) -> list[tuple[str, str]]:
+    """The text and the label of each state of the variable with this name, if there is one."""
+    vocabulary = vocabulary_of(theory)
+    if variable := vocabulary.variables.get(name):
+        return [(state.text, state.name) for state in variable.states]
+    numeric = vocabulary.numeric_variables.get(name)
+    return [(piece, piece) for piece in theory.states(numeric.text)] if numeric else []
 
 
 class Questions:

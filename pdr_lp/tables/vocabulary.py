@@ -48,7 +48,9 @@ class Vocabulary:
         self.numbered: list[Proposition | NumericVariable] = [*self.propositions]
         variables = self._variables()
         self.variables = {name: each for each in variables for name in (each.name, each.text)}
-        self.subjects: list[Subject] = [*self._numeric_variables(numeric), *variables, *self.propositions]
+        measures = [*self._numeric_variables(numeric)]
+        self.numeric_variables = {name: each for each in measures for name in (each.name, each.text)}
+        self.subjects: list[Subject] = [*measures, *variables, *self.propositions]
 
     def _numeric_variables(self, declared: Sequence[Any]) -> Iterable[NumericVariable]:
         cuts = defaultdict[str, list[Cut]](list)

@@ -55,7 +55,7 @@ def test_a_fact_is_printed_as_it_reads_back_and_is_stored(written, printed):
         ("odds_ratio(a | b, c, 2).", "takes 2 arguments", "brackets"),
         ("cause(a | b, 2).", "between 0 and 1", "percentage"),
         ("alias(sex = mael, 'M').", "not a value", "male?"),
-        ("alias(age = 1, one).", "is a number", "column"),
+        ("alias(age = 1, one).", "is about a number", "column"),
         ("alias(age, a-b).", "not the text", "quotes"),
         ("alias(age, Age).", "Age is an unbound", "'Age'"),
         ("variable(x, float).", "integer, real or a list", "variable(age, integer)"),
@@ -113,3 +113,8 @@ def test_a_name_that_no_rule_calls_is_a_fact_in_its_place():
 def test_a_question_waits_for_bounds_that_are_to_be_fitted():
     with pytest.raises(InputError, match=r":2: the bounds of default\(a \| b, fit\) have not been fitted"):
         Theory.parse("default(a, 0.5).\ndefault(a | b, fit).").tight("a", "b")
+
+
+def test_an_alias_of_a_comparison_says_what_aliases_are_for():
+    with pytest.raises(InputError, match="age >= 65 is about a number"):
+        Theory.parse(DECLARED + "alias(age >= 65, 'Senior').")

@@ -274,6 +274,25 @@ def test_an_interval_network_ranks_tests_at_its_centre_and_has_no_most_probable_
         theory.most_probable("battery")
 
 
+@pytest.mark.parametrize(
+    ("given", "blamed"),
+    [("true", "smoker"), ("do(smoker), age >= 40", "age"), ("do(smoker), likelihood(ill, [2, 3])", "the evidence")],
+)
+def test_a_refusal_of_most_probable_values_names_what_has_intervals(given, blamed):
+    theory = Theory.parse(
+        "variable(age, integer). default(age >= 60, 0.4). default(ill, 0.1). cause(ill | smoker, 0.5)."
+    )
+    with pytest.raises(InputError, match=f"but {blamed} has intervals") as caught:
+        theory.most_probable("ill", given)
+    assert ("a rate is missing" in caught.value.hint) == (blamed != "the evidence")
+
+
+def test_a_comparison_in_a_report_is_printed_like_any_other():
+    theory = Theory.parse("variable(age, integer). default(age >= 60, 0.4).")
+    given = "do(age >= 60), likelihood(\\+ age < 60, 2)"
+    assert theory.tight("age >= 60", given, "bayes").given == given
+
+
 def test_evidence_may_be_a_mapping():
     theory = Theory.parse(ENGINE)
     assert theory.most_probable(given={"starts": False}) == theory.most_probable(given="\\+ starts")

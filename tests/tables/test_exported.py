@@ -340,3 +340,19 @@ def test_under_bayes_a_range_is_observed(query, cell, given):
     [found], mapped = theory.batch([row], query, under="bayes"), theory.tight(query, row, "bayes")
     for bounds in ((found[f"{query}_lower"], found[f"{query}_upper"]), (mapped.lower, mapped.upper)):
         assert bounds == pytest.approx((expected.lower, expected.upper))
+
+
+def test_a_numeric_variables_name_asks_for_each_of_its_pieces():
+    theory = Theory.parse("variable(age, integer). default(age >= 50 | ill, 0.8). default(age >= 70 | ill, 0.3).")
+    [row] = theory.batch([{"ill": "Y", "age": 20}], "age", rounded=True)
+    assert [row[f"{piece}_lower"] for piece in ("age < 50", "age >= 50, age < 70", "age >= 70")] == [
+        "0.2",
+        "0.5",
+        "0.3",
+    ]
+
+
+@pytest.mark.parametrize("column", ["do(ill)", "Likelihood(ill, 4)"])
+def test_a_column_for_an_intervention_or_a_report_does_not_pass_in_silence(clinic, column):
+    with pytest.warns(UserWarning, match="a column cannot be an intervention or a report"):
+        list(clinic.batch([{"age": 64, column: "Y"}], "positive"))

@@ -209,6 +209,9 @@ is_literal(Term) :-
     ;   atom(Term)
     ->  true
     ;   Term = (_ = _)
+    ->  true
+    ;   comparison(Term, _, Operator, _),
+        Operator \== (=:=)
     ).
 
 :- meta_predicate bracketed_if(0, //, ?, ?).

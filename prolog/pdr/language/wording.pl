@@ -236,7 +236,7 @@ words(not_an_option(Kind, Term), [t(Term), " is not an option of a ", Kind], Hin
 words(option_twice(Name), ["the option ", Name, " is given twice"], "keep one").
 words(not_a_ratio(Term), [t(Term), " is neither a positive number nor a pair of them, the lower first"],
       "write 1.5, [1.3, 1.8] or fit; a ratio below 1 lowers the odds").
-words(numeric_alias(Term), [t(Term), " is a number, so it has no other spelling"],
+words(numeric_alias(Term), [t(Term), " is about a number, so it has no other spelling"],
       "an alias is for a column, or for a value from a variable's list").
 words(not_a_spelling(Term), [t(Term), " is not the text of a header or cell"], "put it in quotes: alias(hb, 'Hb-1')").
 words(unfitted(Body), ["the bounds of ", raw(Text), " have not been fitted"],

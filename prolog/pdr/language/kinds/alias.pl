@@ -1,4 +1,5 @@
 :- module(pdr_alias_kind, [checked/3, arguments/2, may_be_helper/0]).
+:- use_module('../comparisons', [comparison/4]).
 :- use_module('../mistakes').
 :- use_module('../numbers').
 :- use_module('../propositions').
@@ -15,6 +16,9 @@ checked(alias(Named, Written), Store, alias(Target, Spelling)) :-
     (   Named = (_ = _)
     ->  checked_proposition(Named, Store, Target),
         ( Target = (_ = _) -> true ; mistake(numeric_alias(Named)) )
+    ;   nonvar(Named),
+        comparison(Named, _, _, _)
+    ->  mistake(numeric_alias(Named))
     ;   checked_name(Named, Target)
     ),
     canonical_term(Written, Canonical),
