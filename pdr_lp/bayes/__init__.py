@@ -1,4 +1,4 @@
-"""Exact inference in Bayes networks, on numbers only.
+"""Inference in Bayes networks, on numbers only. It is exact for points, and `credal` bounds it for intervals.
 
 Variables are numbered from 0 and atoms from 1, one atom for each state of each variable, in order. Formulas come in
 the solver's wire format. An answer is `(lower, upper)`, or the reason why it is empty.

@@ -3,7 +3,8 @@
 Over the networks within the rows' intervals, one conditional takes every value between its bounds, so whatever is
 claimed of it alone is decided. Bounds do not say which values of two conditionals go together. A claim about several
 is decided if it comes out the same for all values, or if there are models on both sides; otherwise it is refused.
-A claim that turns on the gap between guaranteed and attained bounds is unsettled.
+A claim that turns on the gap between guaranteed and attained bounds is unsettled, and in a network made of
+rules so is one that would be refused.
 """
 
 from __future__ import annotations
@@ -59,7 +60,7 @@ class Claim:
             missing = {value for value in missing if not self._shows(seen, possible, value)}
             if not missing:
                 return "unknown"
-        if inner != outer:
+        if inner != outer or network.rules:
             return UNSETTLED
         raise InputError(
             "this claim joins several probabilities that vary within intervals, and their bounds do not decide it",

@@ -77,6 +77,12 @@ def test_a_claim_that_turns_on_the_gap_is_unknown_with_a_note_and_cannot_be_enta
         assert (settled.verdict, settled.notes) == (verdict, [])
 
 
+def test_a_joint_claim_that_bounds_leave_open_is_unknown_in_a_network_made_of_rules():
+    theory = Theory.parse(r"default(a, [0.2, 0.6]). default(b | a, 0.9). default(b | \+ a, 0.1).")
+    answer = theory.ask("prob(a, [0, 0.3]), prob(b, [0.5, 1])", under="bayes")
+    assert (answer.verdict, "do not settle" in answer.notes[0]) == ("unknown", True)
+
+
 def test_the_command_line_the_repl_and_prolog_take_an_effort_and_give_what_is_attained(tmp_path):
     path, expected = tmp_path / "distant.pl", distant().tight("cause", SIGNS, effort=1)
     path.write_text(DISTANT)

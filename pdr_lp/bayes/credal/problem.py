@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, cached_property, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from functools import cache, cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pdr_lp.bayes.circuit import Circuit
 from pdr_lp.bayes.elimination import Array, Plan
@@ -88,23 +87,3 @@ def log_odds(logs: Array) -> Array:
     """From the logarithms of the masses for and against, on the last axis. NaN where there are none."""
     with np.errstate(invalid="ignore"):
         return logs[..., 0] - logs[..., 1]
-
-
-@lru_cache(4096)
-def _arrangement(scope: Scope, target: Scope, lead: int) -> tuple[list[int], tuple[Any, ...], tuple[int, ...]]:
-    order = [*range(lead), *[lead + scope.index(v) for v in target if v in scope]]
-    index = (*[slice(None)] * lead, *[slice(None) if v in scope else None for v in target], ...)
-    return order, index, tuple(lead + axis for axis, v in enumerate(target) if v not in scope)
-
-
-def spread(table: NDArray[Any], scope: Scope, target: Scope) -> NDArray[Any]:
-    """A view that broadcasts over `target`, which holds `scope`. Axes before those of the scope stay in front."""
-    order, index, _ = _arrangement(scope, target, table.ndim - len(scope))
-    view: NDArray[Any] = table.transpose(order)[index]
-    return view
-
-
-def gathered(table: Array, target: Scope, scope: Scope) -> Array:
-    """The way back: a table over `target`, summed down to `scope`."""
-    order, _, others = _arrangement(scope, target, table.ndim - len(target))
-    return np.asarray(table.sum(others)).transpose(sorted(range(len(order)), key=order.__getitem__))

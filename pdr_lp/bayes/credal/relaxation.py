@@ -24,14 +24,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdr_lp.bayes.credal.problem import MOST_DEPTH, Region, gathered, spread
+from pdr_lp.bayes.credal.problem import MOST_DEPTH, Region
 from pdr_lp.bayes.credal.schedule import ONES, Operation, Schedule
 from pdr_lp.bayes.elimination import Array
+from pdr_lp.bayes.ordering import Scope, aligned
 from pdr_lp.bayes.row_sets import Indexes, RowSets
 from pdr_lp.budget import tick
 
 _FLOOR = math.exp(-MOST_DEPTH - 20)
 _CHUNK = 2**15  # Entries that are worked on together, so that they stay in the cache.
+_PAIR = -1  # The first axis, as a variable.
 _MAX_ROUNDS = 12
 _OVERSHOOT = 0.03  # A guess goes this share further than it must, and twice that next time, to end the iteration.
 
@@ -78,6 +80,11 @@ def _restraint(totals: Array, least: Array, most: Array, rounding: Array) -> tup
         share = np.fmin(excess() / (freedom @ most), 1)
         gains -= share * freedom
         return best, np.fmin(share + (np.maximum(excess(), 0) + rounding) / (freedom @ least), 1)
+
+
+def _summed(table: Array, scope: Scope, kept: Scope) -> Array:
+    others = tuple([axis for axis, variable in enumerate(scope) if variable not in kept])
+    return aligned(table.sum(others), [variable for variable in scope if variable in kept], kept)
 
 
 class _Choice(NamedTuple):
@@ -129,7 +136,7 @@ class _Relaxation:
         """The source, with the axes row, context and state."""
         source, _, parents, context, head, shape = operation
         table = np.empty((2, *shape))
-        table[...] = spread(pair, self.schedule.scopes[source], parents + context + head)
+        table[...] = aligned(pair, (_PAIR, *self.schedule.scopes[source]), (_PAIR, *parents, *context, *head))
         return table.reshape(2, math.prod(shape[: len(parents)]), -1, shape[-1] if head else 1)
 
     def forward(self, sign: int, level: float) -> tuple[list[float], dict[int, _Choice]]:
@@ -178,7 +185,7 @@ class _Relaxation:
             source, _, parents, context, head, shape = self.schedule.operations[slot]
             weights[slot] = table.reshape(len(start), len(self.rows[slot].counts), -1)
             products = (weights[slot][..., None] * multiplier(slot)).reshape(len(start), *shape)
-            table = gathered(products, parents + context + head, self.schedule.scopes[source])
+            table = _summed(products, (_PAIR, *parents, *context, *head), (_PAIR, *self.schedule.scopes[source]))
             table = self._safe(table) if len(start) == 2 else table / (table.max() or 1)
         return weights
 

@@ -69,7 +69,7 @@ is_open(interval(Lower, Upper)) :-
 settled(verdict(unsettled), Want, verdict(unknown), [note(unsettled_claim, Text)]) :-
     !,
     Cause = "the guaranteed bounds and the attained ones do not settle this claim",
-    Hint = "raise the effort, to narrow the gap between them",
+    Hint = "raise the effort to narrow the gap between them, or claim one probability at a time",
     (   Want == entailment
     ->  throw(error(resource_error(pdr_limit(said(Cause, Hint))), none))
     ;   format(string(Text), "~s: ~s", [Cause, Hint])
