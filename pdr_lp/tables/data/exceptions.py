@@ -29,7 +29,7 @@ from pdr_lp.tables.data.sample import Block, Sample
 
 MOST_OF_A_DEFAULT = 3
 # The level at which, among all of one default's classes, one differs from the rest.
-_DIFFERENT = 0.05
+_DIFFERENT = 0.01
 
 # The variables of a head, and those that it depends on.
 _Link = tuple[frozenset[str], frozenset[str]]

@@ -96,11 +96,12 @@ class _Writer:
             return None
         root = self._file.root or os.path.dirname(self._file.name)  # noqa: PTH120, as the reader does
         path, real = included(included_name(directive), os.path.dirname(name), root)  # noqa: PTH120
+        stays = name == self._file.name and not self._is_moved
         if real in self._read:
-            return None if name == self._file.name and not self._is_moved else ""
+            return None if stays else ""
         self._read |= {real, real_path(self._file.name)}
-        edited = self.edited(facts_text(path, self._file.encoding), path)
-        if name == self._file.name and not self._is_moved and _MARK not in edited:
+        edited = self.edited(original := facts_text(path, self._file.encoding), path)
+        if stays and edited == original:
             return None
         self.notes.append(f"the text of {path} is written in, and that file is as it was")
         return edited
