@@ -20,43 +20,11 @@ from pdr_lp.tables.subjects import Spanning
 from pdr_lp.tables.vocabulary import vocabulary_of
 from tests.data.tables import csv_file
 
-THEORY = Theory.parse("""variable(x, real, [range(-5, 2000)]). variable(n, integer). variable(sky, [sun, 'Rain, heavy']).
-    default(a | (x > 0.1, x < 1.234, n >= 3), 0.5).""")
-NUMBERS = st.sampled_from(
-    [
-        "",
-        "NA",
-        "0.1",
-        "0.10000000000000001",
-        "0.1000000000000000001",
-        "1.234",
-        '"1,234"',
-        "1.233",
-        "1,5",
-        "-0",
-        "-5.5",
-        "3",
-    ]
-    + [
-        "2.0",
-        "2.5",
-        "003",
-        "1e3",
-        "2000",
-        "2000.1",
-        "<1",
-        "1-4",
-        " 7 ",
-        ".5",
-        "5.",
-        "-",
-        ".",
-        "1.2.3",
-        "--1",
-        '"4"',
-        "٣",
-    ]
-) | st.floats(-10, 3000).map(repr)
+THEORY = Theory.parse("""variable(x, real, [range(-5, 2000)]). variable(n, integer).
+    variable(sky, [sun, 'Rain, heavy']). default(a | (x > 0.1, x < 1.234, n >= 3), 0.5).""")
+ODD_NUMBERS = """|NA|0.1|0.10000000000000001|0.1000000000000000001|1.234|"1,234"|1.233|1,5|-0|-5.5|3|2.0|2.5|003|1e3|\
+2000|2000.1|<1|1-4| 7 |.5|5.|-|.|1.2.3|--1|"4"|٣"""
+NUMBERS = st.sampled_from(ODD_NUMBERS.split("|")) | st.floats(-10, 3000).map(repr)
 TRUTHS = st.sampled_from(["", "1", "0", "yes", "No", "TRUE", "0.5", "?", "x", '"no"', '""', "✓", "negative"])
 STATES = st.sampled_from(["", "sun", "SUN", '"Rain, heavy"', '"s""un"', "s" * 70, "rain heavy"])
 REMARKS = st.sampled_from(["", "plain", '"two\nlines"', '5" nail', '"a,b;c"', '"say ""so"""', "é" * 40, "\0"])

@@ -1,4 +1,7 @@
-"""What the confidence promises, on tables drawn from known rates. `python -m tests.data.test_simulations` runs longer."""
+"""What the confidence promises, on tables drawn from known rates.
+
+`python -m tests.data.test_simulations RUNS` prints the shares from more runs.
+"""
 
 import sys
 from collections import Counter

@@ -41,16 +41,17 @@ def audit(theory: Theory, rows: Any, options: Options, confidence: float = 0.95)
     if lacking := sample.lacking(leaf for rule in outline.rules.values() for leaf in outline.measure(rule).needed):
         notes.append(f"the table has no column for {listed(lacking)}, so the rules that need one have no cases")
     breaches = [*_breaches(outline, sample)]
+    exceptions, remarks = suggestions(outline, sample, survey.candidates(sample), models, confidence)
     return Audit(
         _checks(outline, sample, models, {breach.fact.id for breach in breaches}, confidence),
         breaches,
-        suggestions(outline, sample, survey.candidates(outline, sample), models, confidence),
+        exceptions,
         tested,
         sample.size,
         outline.under,
         confidence,
         sample.source.unit,
-        [*sample.notes, *notes],
+        [*sample.notes, *notes, *remarks],
     )
 
 
@@ -86,12 +87,8 @@ def _badness(check: RuleCheck, is_broken: bool) -> tuple[int, float]:
 def _expectations(model: Model, sample: Sample) -> Iterator[tuple[int, Interval]]:
     """The mean risk of the rows where each default and factor is in force."""
     sums = np.zeros((3, len(model.rules)))
-    for patterns in model.patterns(sample):
-        sums += (
-            np.vstack([model.risks(patterns.in_force), np.ones(len(patterns.hit))])
-            * patterns.weight
-            @ patterns.in_force.T
-        )
+    for in_force, _, weights in model.patterns(sample)():
+        sums += np.vstack([model.risks(in_force) * weights, weights]) @ in_force.T
     for line in (*model.defaults, *model.factors):
         rule, (low, high, cases) = model.rules[line], sums[:, line].tolist()
         if cases:

@@ -62,8 +62,8 @@ def _cases(
             cases = block.holding(condition) & union(block.truth(head))
             sets += [cases & block.holding(head), cases]
         *tallied, counted = masks([*sets, union(sets)], block.size)
-        positions = [column.position for column in reader.columns if column.position in block.codes]
-        codes = np.stack([*(block.codes[at] for at in positions), counted], axis=1)[counted]
+        positions = [column.position for column in reader.columns]
+        codes = np.stack([*(block.codes(at) for at in positions), counted], axis=1)[counted]
         keys = codes.view(f"V{codes.shape[1] * codes.itemsize}").ravel()
         _, firsts, index = np.unique(keys, return_index=True, return_inverse=True)
         counts = np.stack([np.bincount(index[each[counted]], minlength=len(firsts)) for each in tallied], axis=1)

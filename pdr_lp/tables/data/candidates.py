@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from pdr_lp.escapes import escaped
 from pdr_lp.tables import cells
 from pdr_lp.tables.data.coding import Floats, plain_numbers, text_of
 from pdr_lp.tables.data.formulas import Leaf, Rows, rows_where
-from pdr_lp.tables.data.rules import Outline
 from pdr_lp.tables.data.sample import Block, Sample
 from pdr_lp.tables.data.sources import Slab
 from pdr_lp.tables.data.splitting import Cells
@@ -35,17 +34,20 @@ _WORD = re.compile(r"[a-z][a-z0-9_]*")
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """It divides the rows in two. `texts` has the condition and its opposite, and `truth` gives the rows of each.
+    """It divides the rows in two. `texts` has the condition and its opposite, and `find` gives the rows of each.
 
     A threshold has `comparisons` for the two, and `finer` ones to try once it has proved its worth.
     """
 
     variable: str
     texts: tuple[str, str]
-    truth: Truth
+    find: Truth
     declaration: str = ""
     comparisons: tuple[Leaf, ...] = ()
     finer: Callable[[], list[Candidate]] | None = None
+
+    def truth(self, block: Block) -> tuple[Rows, Rows]:
+        return block.remembered(self, lambda: self.find(block))
 
 
 class _Numbers:
@@ -145,7 +147,7 @@ class Survey:
                     extras[position] = stranger.keep(slab.column(position))
         return extras
 
-    def candidates(self, outline: Outline, sample: Sample) -> list[Candidate]:
+    def candidates(self, sample: Sample) -> list[Candidate]:
         found: list[Candidate] = []
         for variable, (position, *_) in sample.columns_of.items():
             subject = sample.vocabulary.variables.get(variable) or sample.coders[position].column.subject
@@ -188,7 +190,7 @@ def _thresholds(
             for threshold in numbers.thresholds(quantiles)
         ]
 
-    return at(_QUANTILES, partial(at, _FINE_QUANTILES))
+    return at(_QUANTILES, cache(partial(at, _FINE_QUANTILES)))
 
 
 def _leaf(leaf: Leaf, block: Block) -> tuple[Rows, Rows]:
@@ -196,17 +198,17 @@ def _leaf(leaf: Leaf, block: Block) -> tuple[Rows, Rows]:
 
 
 def _having(position: int, wanted: list[int], block: Block) -> tuple[Rows, Rows]:
-    if (codes := block.extras.get(position)) is None:
+    if (codes := block.extra(position)) is None:
         return 0, 0
     holds = rows_where(codes == wanted[0] if len(wanted) == 1 else np.isin(codes, wanted))
     return holds, rows_where(codes > 0) ^ holds
 
 
 def _reaching(position: int, threshold: float, values: Floats | None, block: Block) -> tuple[Rows, Rows]:
-    if (kept := block.extras.get(position)) is None:
+    if (kept := block.extra(position)) is None:
         return 0, 0
     if values is not None and not isinstance(kept, tuple):
-        kept = block.extras[position] = (values.take(kept),) * 2
+        kept = (values.take(kept),) * 2
     return rows_where(kept[0] >= threshold), rows_where(kept[1] < threshold)
 
 

@@ -11,12 +11,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import betainc, ndtri
 
+from pdr_lp import blas
 from pdr_lp.audit import Suggestion
 from pdr_lp.tables.data.candidates import Candidate
 from pdr_lp.tables.data.changes import bounds_text
@@ -27,9 +29,11 @@ from pdr_lp.tables.data.intervals import Count, are_apart, binomial_bounds, floa
 from pdr_lp.tables.data.rules import Outline, Rule
 from pdr_lp.tables.data.sample import Block, Sample
 
+MOST_DEFAULTS = 10
 MOST_OF_A_DEFAULT = 3
 # The level at which, among all of one default's classes, one differs from the rest.
 _DIFFERENT = 0.01
+_LINES = 64
 
 # The variables of a head, and those that it depends on.
 _Link = tuple[frozenset[str], frozenset[str]]
@@ -118,7 +122,8 @@ def suggestions(
     candidates: Sequence[Candidate],
     models: Mapping[frozenset[str], Model],
     confidence: float,
-) -> list[Suggestion]:
+) -> tuple[list[Suggestion], list[str]]:
+    """Those for the defaults that fail most clearly, and a note if there are others."""
     links = {(rule.about, frozenset(variables(rule.condition, rule.head))) for rule in outline.rules.values()}
     searches = []
     for about, family in outline.families.items():
@@ -126,12 +131,15 @@ def suggestions(
         effects = _effects(links, about) if any(rule.kind == "default" for rule in family) else about
         searches += [search for rule in family for search in _searches(outline, rule, models.get(about), effects)]
     if not (searches and candidates):
-        return []
+        return [], []
     tests, found = _Tests(sample, searches, candidates), list[_Finding]()
     # The first round gets half of what the confidence allows, which leaves a clear margin.
     level = (1 - confidence) / 2 / max(1, int(tests.divides.sum()))
+    clearest = sorted(zip(tests.merits(level).max(axis=(1, 2)), searches, strict=True), key=lambda each: -each[0])
+    failing = [*dict.fromkeys(search.rule for merit, search in clearest if merit > 0)]
     for rounds_left in reversed(range(MOST_OF_A_DEFAULT)):
-        merits = dict(zip(searches, tests.merits(level).round(6), strict=True))
+        pairs = zip(searches, tests.merits(level).round(6), strict=True)
+        merits = {search: each for search, each in pairs if search.rule in failing[:MOST_DEFAULTS]}
         searches = []
         for _, group in groupby(merits, lambda search: search.rule):
             own = [*group]
@@ -149,7 +157,9 @@ def suggestions(
         if not searches:
             break
         tests = _Tests(sample, searches, candidates)
-    return [each.suggestion for each in sorted(_one_way(found, links), key=lambda each: -each.importance)]
+    more = f"{len(failing):,} defaults have exceptions, and those of the worst {MOST_DEFAULTS} are suggested"
+    ordered = sorted(_one_way(found, links), key=lambda each: -each.importance)
+    return [each.suggestion for each in ordered], [more] * (len(failing) > MOST_DEFAULTS)
 
 
 def _one_way(found: list[_Finding], links: set[_Link]) -> Iterator[_Finding]:
@@ -182,6 +192,7 @@ def _effects(links: set[_Link], about: frozenset[str]) -> frozenset[str]:
     return about
 
 
+@blas.one_thread()
 def _tallied(block: Block, searches: Sequence[_Search], candidates: Sequence[Candidate]) -> Floats:
     truths = [each.truth(block) for each in candidates]
     # Most columns are filled in the same rows, so the second side is cheaper to find as what the first one leaves.
@@ -198,19 +209,19 @@ def _tallied(block: Block, searches: Sequence[_Search], candidates: Sequence[Can
             counted[rows] = np.bitwise_count(common).sum(axis=1, dtype=np.uint32).astype(float)
         return counted[rows]
 
-    totals, risks = np.zeros((3, len(searches), len(sets))), dict[Model, Floats]()
-    members = masks([*sets], block.size) if any(search.model for search in searches) else None
+    totals, bounds = np.zeros((3, len(searches), len(sets))), {}
+    risks = cache(lambda model: model.risks(model.patterns_of(block)[0]))
     for index, search in enumerate(searches):
         if rows := search.rows(block):
             hits, cases = counts(rows & block.holding(search.rule.head)), counts(rows)
             totals[:2, index] = hits if search.sign > 0 else cases - hits, cases
-            if (model := search.model) and members is not None:
-                low, high = (
-                    risks[model] if model in risks else risks.setdefault(model, model.risks(model.in_force(block)))
-                )
-                inside = masks([rows], block.size)[0]
-                most = high if search.sign == search.rule.side else 1 - low
-                totals[2, index] = np.einsum("ij,j->i", members.compress(inside, axis=1), most[inside])
+            if model := search.model:
+                low, high = risks(model)
+                most = (high if search.sign == search.rule.side else 1 - low).astype(np.float32)
+                bounds[index] = most.take(model.patterns_of(block)[1]) * masks([rows], block.size)[0]
+    for start in range(0, len(sets) if bounds else 0, _LINES):
+        members = masks([*sets][start : start + _LINES], block.size).astype(np.float32)
+        totals[2, [*bounds], start : start + _LINES] = np.array([*bounds.values()]) @ members.T
     return np.stack([totals[..., first], totals[..., both] - totals[..., first]], axis=3)
 
 
@@ -243,8 +254,8 @@ def _suggested(sample: Sample, search: _Search, further: Sequence[_Choice], leve
     if not (subclass and cases and rule.bounds):
         return
     if model:
-        regions = ((block, model.counted(block, search.rows(block, further))) for block in sample.blocks())
-        shifts = ((model.shifts(model.in_force(block)[:, inside]), np.ones(inside.sum())) for block, inside in regions)
+        patterns = (model.weighed(block, search.rows(block, further)) for block in sample.blocks())
+        shifts = ((model.shifts(in_force), weights) for in_force, weights in patterns)
         count = Count(hits if rule.side > 0 else cases - hits, cases)
         bounds = signed(outward(*model.baseline(count, shifts, 1 - 2 * level)), rule.side)
     else:

@@ -1,33 +1,38 @@
-"""The rows of a variable that has factors, as patterns: which of its rules are in force, and the outcome."""
+"""The rows of a variable that has factors, as patterns: which of its rules are in force."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from pdr_lp.budget import tick
 from pdr_lp.tables.data.coding import Floats
 from pdr_lp.tables.data.formulas import Rows, masks
 from pdr_lp.tables.data.intervals import Count, binomial_ends, signed
 from pdr_lp.tables.data.rules import FACTORS, Bounds, Outline, Rule
-from pdr_lp.tables.data.sample import Block, Sample, Spool
+from pdr_lp.tables.data.sample import Block, Sample
+from pdr_lp.tables.data.splitting import small_keys
+from pdr_lp.tables.data.spool import Spool
 
 Truths = NDArray[np.bool_]
 
-_MOST_PATTERNS = 1 << 15
+_MOST_PATTERNS = 1 << 14
 _STEPS = 1000  # to a unit of a logarithm, where shifts are tallied
+_FINE = 10**9
+_LOG_ODDS = range(-35 * _FINE, 35 * _FINE)
 
 
 class Patterns(NamedTuple):
     """`in_force` has a line for each of a model's rules, and a column for each pattern."""
 
     in_force: Truths
-    hit: Truths
-    weight: Floats
+    hits: Floats
+    cases: Floats
 
 
 class Model:
@@ -52,26 +57,40 @@ class Model:
             return None
         return signed((min(low for low, _ in found), max(high for _, high in found)), rule.side)
 
-    def in_force(self, block: Block) -> Truths:
-        return masks([block.holding(formula) for formula in self._formulas], block.size)
+    def patterns_of(self, block: Block) -> tuple[Truths, NDArray[Any]]:
+        """The distinct columns of rules in force, and each row's place among them."""
+        return block.remembered(self, lambda: _distinct(masks([*map(block.holding, self._formulas)], block.size)))
 
-    def patterns(self, sample: Sample) -> Iterable[Patterns]:
-        """They can be gone through again and again. Equal patterns are merged while there are few."""
-        spool, height = Spool[tuple[NDArray[Any], Floats]](), len(self.rules) + 1
-        kind = "<u8" if height <= 64 else f"V{(height + 7) // 8}"
-        keys, weights = np.zeros(0, kind), np.zeros(0)
+    def weighed(self, block: Block, rows: Rows) -> tuple[Truths, Floats]:
+        """Those columns, and how many of `rows` that give the variable and all its parents have each."""
+        in_force, index = self.patterns_of(block)
+        counted = masks([rows & block.deciding(self.measure.needed)], block.size)[0]
+        return in_force, np.bincount(index.compress(counted), minlength=in_force.shape[1]).astype(float)
+
+    def patterns(self, sample: Sample) -> Callable[[], Iterator[Patterns]]:
+        """The function goes through them. Equal patterns are merged while there are few."""
+        spool, tickets, height = Spool(), list[int](), len(self.rules)
+        in_force, totals = np.zeros((height, 0), bool), np.zeros((2, 0))
         for block in sample.blocks():
-            known, hits = masks([block.deciding(self.measure.needed), block.holding(self.measure.head)], block.size)
-            packed = np.zeros((block.size, keys.itemsize), np.uint8)
-            packed[:, : (height + 7) // 8] = np.packbits(np.vstack([self.in_force(block), hits]), axis=0).T
-            keys, index = np.unique(np.append(keys, packed.view(kind)[known]), return_inverse=True)
-            weights = np.bincount(index, np.append(weights, np.ones(known.sum())), len(keys)).astype(float)
-            while len(keys) >= _MOST_PATTERNS:
-                spool.append((keys[:_MOST_PATTERNS], weights[:_MOST_PATTERNS]))
-                keys, weights = keys[_MOST_PATTERNS:], weights[_MOST_PATTERNS:]
-        if len(keys):
-            spool.append((keys, weights))
-        return _Unpacked(spool, height)
+            (found, cases), (_, hits) = (
+                self.weighed(block, rows) for rows in (block.every, block.holding(self.measure.head))
+            )
+            in_force, index = _distinct(np.hstack([in_force, found.compress(cases > 0, axis=1)]))
+            weights = np.hstack([totals, [hits[cases > 0], cases[cases > 0]]])
+            totals = np.array([np.bincount(index, each, in_force.shape[1]) for each in weights], float)
+            while in_force.shape[1] > _MOST_PATTERNS:
+                tickets.append(
+                    spool.put((np.packbits(in_force[:, :_MOST_PATTERNS], axis=1), totals[:, :_MOST_PATTERNS]))
+                )
+                in_force, totals = in_force[:, _MOST_PATTERNS:], totals[:, _MOST_PATTERNS:]
+
+        def each() -> Iterator[Patterns]:
+            for packed, counts in map(spool.get, tickets):
+                tick()
+                yield Patterns(np.unpackbits(packed, axis=1).view(bool), *counts)
+            yield Patterns(in_force, *totals)
+
+        return each
 
     def shifts(self, in_force: Truths) -> Floats:
         """What the factors add to the log odds, or take from the logarithm of no effect: the least, and the most."""
@@ -107,8 +126,6 @@ class Model:
 
         `shifts` gives those of the rows, with weights.
         """
-        from scipy.optimize import brentq
-
         tallies: list[dict[int, float]] = [{}, {}]
         for (least, most), weights in shifts:
             for tally, steps in zip(tallies, (np.ceil(most * _STEPS), np.floor(least * _STEPS)), strict=True):
@@ -119,25 +136,27 @@ class Model:
         def solved(rate: float, tally: dict[int, float]) -> float:
             steps, weights = np.array([*tally]) / _STEPS, np.array([*tally.values()])
 
-            def excess(risk: float) -> float:
-                return float(self.moved(risk, steps) @ weights / weights.sum()) - rate
+            def reaches(step: int) -> bool:
+                return bool(self.moved(expit(step / _FINE), steps) @ weights >= rate * weights.sum())
 
-            return 0 if excess(0) >= 0 else 1 if rate == 1 else brentq(excess, 0, 1, xtol=math.ulp(0), maxiter=2000)
+            found = bisect_left(_LOG_ODDS, True, key=reaches)
+            return 0 if found == 0 else 1 if rate == 1 or found == len(_LOG_ODDS) else expit(_LOG_ODDS[found] / _FINE)
 
         low, high = map(solved, binomial_ends([count], confidence)[0], tallies)
         return low, high
 
-    def counted(self, block: Block, rows: Rows) -> Truths:
-        """Those of `rows` that give the variable and all its parents."""
-        return np.asarray(masks([rows & block.deciding(self.measure.needed)], block.size)[0])
 
-
-class _Unpacked:
-    def __init__(self, spool: Spool[tuple[NDArray[Any], Floats]], height: int) -> None:
-        self._spool, self._height = spool, height
-
-    def __iter__(self) -> Iterator[Patterns]:
-        for keys, weights in self._spool:
-            packed = np.ascontiguousarray(keys.view(np.uint8).reshape(len(keys), -1).T)
-            bits = np.unpackbits(packed, axis=0, count=self._height).view(np.bool_)
-            yield Patterns(bits[:-1], bits[-1], weights)
+def _distinct(truths: Truths) -> tuple[Truths, NDArray[Any]]:
+    """The distinct columns, and each column's place among them."""
+    height, width = truths.shape
+    keys = np.zeros(((height + 7) // 8, width), np.uint8)
+    for line, row in enumerate(truths):
+        keys[line // 8] += row.view(np.uint8) * np.uint8(1 << line % 8)
+    size = 2 if height <= 16 else max(8, len(keys))
+    packed = np.zeros((width, size), np.uint8)
+    for place, byte in enumerate(keys):
+        packed[:, place] = byte
+    joined = packed.view(f"<u{size}" if size <= 8 else f"V{size}").ravel()
+    seen, index = small_keys(joined) if size == 2 else np.unique(joined, return_inverse=True)
+    bits = np.unpackbits(seen.view(np.uint8).reshape(-1, size).T.copy(), axis=0, count=height, bitorder="little")
+    return bits.view(bool), index.astype(np.min_scalar_type(len(seen)))

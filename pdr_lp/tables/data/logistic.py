@@ -57,7 +57,7 @@ class _Regression:
         return ends if np.isfinite(ends).all() else None
 
     def _terms(self, patterns: Patterns) -> Truths:
-        terms = np.vstack([patterns.in_force, np.zeros((2, len(patterns.hit)), bool)])
+        terms = np.vstack([patterns.in_force, np.zeros((2, len(patterns.hits)), bool)])
         standing = terms[self._model.defaults].sum(axis=0)
         terms[self._model.defaults] &= standing == 1
         terms[-2:] = standing == 0, standing > 1
@@ -66,15 +66,15 @@ class _Regression:
 
     def _totals(self) -> Floats:
         totals = np.zeros((2, self._size))
-        for patterns in self._patterns:
-            totals += [patterns.weight * patterns.hit, patterns.weight] @ self._terms(patterns).T
+        for patterns in self._patterns():
+            totals += [patterns.hits, patterns.cases] @ self._terms(patterns).T
         return totals
 
-    def _designs(self) -> Iterator[tuple[Floats, Truths, Truths, Floats]]:
-        for patterns in self._patterns:
+    def _designs(self) -> Iterator[tuple[Floats, Truths, Floats, Floats]]:
+        for patterns in self._patterns():
             terms = self._terms(patterns)
-            weights = patterns.weight * ~terms[self._pure].any(axis=0)
-            yield terms[self._free].astype(float), terms[[*self._known]], patterns.hit, weights
+            used = ~terms[self._pure].any(axis=0)
+            yield terms[self._free].astype(float), terms[[*self._known]], patterns.hits * used, patterns.cases * used
 
     def bounds(self, confidence: float) -> dict[int, Bounds]:
         model, found = self._model, {}
@@ -86,7 +86,7 @@ class _Regression:
             model.sizes.update(dict.fromkeys(model.rules[line].twins, found[line]) if line in found else {})
         for line in (line for line in self._pure if line < len(model.rules)):
             count = Count(int(self._hits[line]), int(self._cases[line]))
-            shifts = ((model.shifts(each.in_force), each.weight * self._terms(each)[line]) for each in self._patterns)
+            shifts = ((model.shifts(each.in_force), each.cases * self._terms(each)[line]) for each in self._patterns())
             found[line] = outward(*(model.baseline(count, shifts, confidence) if count.cases else (0, 1)))
         rules = [(model.rules[line], bounds) for line, bounds in found.items()]
         return {id_: signed(bounds, rule.side) for rule, bounds in rules for id_ in rule.twins or [rule.id]}
@@ -109,8 +109,8 @@ class _Regression:
 
     def _must_be_identified(self) -> None:
         moments = np.zeros((len(self._free),) * 2)
-        for design, _, _, weights in self._designs():
-            moments += (design * (weights > 0)) @ design.T
+        for design, _, _, cases in self._designs():
+            moments += (design * (cases > 0)) @ design.T
         if (unseen := moments.diagonal() == 0).any():
             if self._cases[self._free][unseen].all():
                 cause = "the table gives no finite estimate (separation), as the outcome never varies in the classes of"
@@ -132,12 +132,12 @@ class _Regression:
         @lru_cache(2)
         def misfit(point: tuple[float, ...]) -> tuple[float, Floats, Floats]:
             value, slope, curvature = 0.0, np.zeros(len(point)), np.zeros((len(point),) * 2)
-            for design, known, hit, weights in self._designs():
+            for design, known, hits, cases in self._designs():
                 scores = np.array(point) @ design + offsets @ known
                 risks = expit(scores)
-                value += weights @ np.logaddexp(0, np.where(hit, -scores, scores))
-                slope += design @ (weights * (risks - hit))
-                design *= np.sqrt(weights * risks * expit(-scores))
+                value += hits @ np.logaddexp(0, -scores) + (cases - hits) @ np.logaddexp(0, scores)
+                slope += design @ (cases * risks - hits)
+                design *= np.sqrt(cases * risks * expit(-scores))
                 curvature += design @ design.T
             return value, slope, curvature
 

@@ -1,65 +1,36 @@
-"""A table that has been read once, and can be counted many times.
-
-Its rows are kept as codes, in a temporary file without a name once they outgrow a few megabytes.
-"""
+"""A table that has been read once, and can be counted many times. Its rows are kept as codes, in a spool."""
 
 from __future__ import annotations
 
 import operator
-import pickle
+from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from tempfile import SpooledTemporaryFile
-from typing import Any, Generic, Protocol, TypeVar
-from weakref import finalize
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdr_lp.budget import tick
-from pdr_lp.errors import InputError, PdrError
+from pdr_lp.errors import InputError
 from pdr_lp.tables.columns import Layout
 from pdr_lp.tables.data.coding import Coder, Codes
 from pdr_lp.tables.data.formulas import LEAVES, Formula, Leaf, Rows, combined, rows_where, union
 from pdr_lp.tables.data.intervals import Count
 from pdr_lp.tables.data.rules import Measure
 from pdr_lp.tables.data.sources import Slab, Source
+from pdr_lp.tables.data.spool import Spool
 from pdr_lp.tables.subjects import NumericVariable, Proposition, Reading, Spanning, Variable
 from pdr_lp.tables.vocabulary import Vocabulary
 
 T = TypeVar("T")
-_IN_MEMORY = 1 << 22
 _COMPARISONS = {">=": operator.ge, ">": operator.gt, "=<": operator.le, "<": operator.lt, "=:=": operator.eq}
-
-
-class Spool(Generic[T]):
-    """A list that does not take more memory as it grows."""
-
-    def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        self._starts = [0]
-        finalize(self, self._file.close)
-
-    def append(self, item: T) -> None:
-        try:
-            self._file.seek(self._starts[-1])
-            pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
-            self._file.flush()
-        except OSError as error:
-            cause = f"cannot keep the rows in a temporary file: {(error.strerror or str(error)).lower()}"
-            raise PdrError(cause, hint="set TMPDIR to a folder with room") from None
-        self._starts.append(self._file.tell())
-
-    def __iter__(self) -> Iterator[T]:
-        for start in self._starts[:-1]:
-            tick()
-            self._file.seek(start)
-            yield pickle.load(self._file)
 
 
 class Observer(Protocol):
     def observe(self, slab: Slab, sample: Sample) -> dict[int, Any]:
-        """More to keep of each column, as `Block.extras`."""
+        """More to keep of each column, as `Block.extra`."""
 
 
 class Sample:
@@ -72,7 +43,9 @@ class Sample:
         self.coders: dict[int, Coder] = {}
         self.columns_of = defaultdict[str, list[int]](list)
         self.size = 0
-        self._spool = Spool[tuple[NDArray[Any], dict[int, Codes], dict[int, Any]]]()
+        self.codes_for = cache(self._find_codes)
+        self._spool, self._sizes = Spool(), list[int]()
+        self._tickets = defaultdict[Hashable, "array[int]"](lambda: array("q"))
         self._propositions = {each.text: each for each in vocabulary.propositions}
         self._lay_out()
         for slab in self.source.slabs:
@@ -95,13 +68,14 @@ class Sample:
                 self.columns_of[column.subject.variable].append(column.position)
 
     def _keep(self, slab: Slab, observer: Observer | None) -> None:
-        if observer:  # it reads some columns again
-            columns = {position: slab.column(position) for position in self.coders}
-            slab = Slab(slab.places, lambda at, read=slab.column: columns.get(at) or read(at))  # type: ignore[misc]
-        codes = {position: coder.codes(slab.column(position), slab.places) for position, coder in self.coders.items()}
-        places = slab.places.astype(np.min_scalar_type(slab.places.max()))
-        self._spool.append((places, codes, observer.observe(slab, self) if observer else {}))
-        self.size += len(places)
+        slab, number = slab._replace(column=cache(slab.column)), len(self._sizes)
+        kept: dict[Hashable, Any] = {"places": slab.places.astype(np.min_scalar_type(slab.places.max()))}
+        kept |= {("codes", at): coder.codes(slab.column(at), slab.places) for at, coder in self.coders.items()}
+        kept |= {("extra", at): extra for at, extra in (observer.observe(slab, self) if observer else {}).items()}
+        for key, value in kept.items():
+            self.remembered(key, number, lambda: value)  # noqa: B023, as it is called at once
+        self._sizes.append(len(slab.places))
+        self.size += len(slab.places)
 
     def _notes(self) -> Iterator[str]:
         source = self.source
@@ -129,7 +103,19 @@ class Sample:
         return sorted({leaf[1] for leaf in needed if self.source.header and leaf[1] not in self.columns_of})
 
     def blocks(self) -> Iterator[Block]:
-        return (Block(self, *stored) for stored in self._spool)
+        for number, size in enumerate(self._sizes):
+            tick()
+            yield Block(self, number, size)
+
+    def remembered(self, key: Hashable, number: int, make: Callable[[], T]) -> T:
+        """What `make` gave when it was first asked about `key` in the block with this number."""
+        tickets = self._tickets[key]
+        tickets.extend([-1] * (number + 1 - len(tickets)))
+        if tickets[number] >= 0:
+            known: T = self._spool.get(tickets[number])
+            return known
+        tickets[number] = self._spool.put(made := make())
+        return made
 
     def counts(self, measures: Sequence[Measure]) -> list[Count]:
         totals = np.zeros((len(measures), 3), np.int64)
@@ -137,7 +123,7 @@ class Sample:
             totals += [block.count(measure) for measure in measures]
         return [Count(*each) for each in totals.tolist()]
 
-    def states(self, leaf: Leaf) -> tuple[set[int], set[int]]:
+    def _states(self, leaf: Leaf) -> tuple[set[int], set[int]]:
         """The numbers, as in `subjects`, of the values of the leaf's variable for which it holds, and of all."""
         if leaf[0] == "compare":
             numeric = next(each for each in self.vocabulary.subjects if each.text == leaf[1])
@@ -149,17 +135,45 @@ class Sample:
         states: Iterable[Proposition] = variable.states if variable else ()
         return {number}, {state.number for state in states} or {number, -number}
 
+    def _find_codes(self, leaf: Leaf) -> list[list[list[tuple[int, NDArray[np.bool_]]]]]:
+        """For its truth and its falsity, the ways to allow it. A way has the codes that allow it in each column."""
+        positions, (yes, states) = self.columns_of.get(leaf[1], []), self._states(leaf)
+        # With a column for each state, all must allow the same one.
+        sides = [[side] if len(positions) < 2 else [{each} for each in side] for side in (yes, states - yes)]
+
+        def allowing(position: int, wanted: set[int]) -> tuple[int, NDArray[np.bool_]]:
+            return position, np.array([_allows(each, wanted, states) for each in self.coders[position].readings])
+
+        return [[[allowing(at, wanted) for at in positions] for wanted in side if wanted] for side in sides]
+
 
 class Block:
-    """Some rows of a sample. Its `places` need not be in order."""
+    """Some rows of a sample."""
 
-    def __init__(self, sample: Sample, places: NDArray[Any], codes: dict[int, Codes], extras: dict[int, Any]) -> None:
-        self.places, self.codes, self.extras = places, codes, extras
-        self.size = len(places)
-        self.every: Rows = (1 << self.size) - 1
-        self._sample = sample
-        self._leaves: dict[Leaf, tuple[Rows, Rows]] = {}
-        self._deciding: dict[frozenset[Leaf], Rows] = {}
+    def __init__(self, sample: Sample, number: int, size: int) -> None:
+        self.size = size
+        self.every: Rows = (1 << size) - 1
+        self._sample, self._number = sample, number
+        self._known: dict[Hashable, Any] = {}
+
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make` is called once for these rows, however often the sample is gone through."""
+        if key not in self._known:
+            self._known[key] = self._sample.remembered(key, self._number, make)
+        known: T = self._known[key]
+        return known
+
+    @property
+    def places(self) -> NDArray[Any]:
+        """They need not be in order."""
+        return self.remembered("places", lambda: np.zeros(0))
+
+    def codes(self, position: int) -> Codes:
+        """Mappings that lack a key have an empty cell."""
+        return self.remembered(("codes", position), lambda: np.zeros(self.size, np.uint8))
+
+    def extra(self, position: int) -> Any:
+        return self.remembered(("extra", position), lambda: None)
 
     def count(self, measure: Measure) -> Count:
         known = self.deciding(measure.needed)
@@ -169,9 +183,10 @@ class Block:
         return Count((cases & self.truth(measure.head)[0]).bit_count(), cases.bit_count(), lost)
 
     def deciding(self, needed: frozenset[Leaf]) -> Rows:
-        if needed not in self._deciding:
-            self._deciding[needed] = combined("and", [union(self.truth(leaf)) for leaf in needed], self.every)
-        return self._deciding[needed]
+        if needed not in self._known:
+            self._known[needed] = combined("and", [union(self.truth(leaf)) for leaf in needed], self.every)
+        rows: Rows = self._known[needed]
+        return rows
 
     def holding(self, formula: Formula) -> Rows:
         return self.truth(formula)[0]
@@ -182,7 +197,7 @@ class Block:
             return (self.every, 0) if formula == "true" else (0, self.every)
         connective = formula[0]
         if connective in LEAVES:
-            return self._leaves.get(formula) or self._leaves.setdefault(formula, self._leaf(formula))
+            return self._known.get(formula) or self.remembered(formula, lambda: self._leaf(formula))
         parts = [self.truth(part) for part in formula[1:]]
         holds, fails = [each for each, _ in parts], [each for _, each in parts]
         if connective == "not":
@@ -196,30 +211,18 @@ class Block:
         return found, known ^ found
 
     def _leaf(self, leaf: Leaf) -> tuple[Rows, Rows]:
-        positions = [each for each in self._sample.columns_of.get(leaf[1], ()) if each in self.codes]
-        if not positions:
-            return 0, 0
-        yes, states = self._sample.states(leaf)
-        sides = yes, states - yes
-        if len(positions) == 1:
-            can_hold, can_fail = (self._allowing(positions[0], side, states) for side in sides)
-        else:  # a column for each state
-            can_hold, can_fail = (
-                union(
-                    combined("and", [self._allowing(at, {each}, states) for at in positions], self.every)
-                    for each in side
-                )
-                for side in sides
-            )
+        can_hold, can_fail = (
+            union(combined("and", [self._having(*column) for column in way], self.every) for way in ways)
+            for ways in self._sample.codes_for(leaf)
+        )
         return can_hold & ~can_fail, can_fail & ~can_hold
 
-    def _allowing(self, position: int, wanted: set[int], states: set[int]) -> Rows:
-        """The rows whose cell allows one of the `wanted` values."""
-        allows = np.array([_allows(each, wanted, states) for each in self._sample.coders[position].readings])
-        codes, is_most = self.codes[position], 2 * allows.sum() > len(allows)
-        fewer = np.flatnonzero(allows != is_most).tolist()
+    def _having(self, position: int, wanted: NDArray[np.bool_]) -> Rows:
+        """A few comparisons are quicker than looking each code up."""
+        codes, is_most = self.codes(position), 2 * wanted.sum() > len(wanted)
+        fewer = np.flatnonzero(wanted != is_most).tolist()
         if len(fewer) > 8:
-            return rows_where(allows.take(codes))
+            return rows_where(wanted.take(codes))
         found = union(rows_where(codes == code) for code in fewer)
         return self.every ^ found if is_most else found
 

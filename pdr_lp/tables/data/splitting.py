@@ -84,12 +84,18 @@ def distinct(texts: list[str]) -> Cells:
     return Cells(np.array([*numbers], object), np.fromiter(map(numbers.__getitem__, texts), np.intp, len(texts)))
 
 
-def _small(keys: NDArray[Any], kind: str) -> Cells:
+def small_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], Positions]:
+    """As `np.unique` with its inverse, for keys of one or two bytes, without sorting them."""
     index = keys.astype(np.intp)
     seen = np.flatnonzero(np.bincount(index))
     numbers = np.zeros(seen.max(initial=0) + 1, np.intp)
     numbers[seen] = np.arange(len(seen))
-    return Cells(seen.astype(keys.dtype).view(kind), numbers.take(index))
+    return seen.astype(keys.dtype), numbers.take(index)
+
+
+def _small(keys: NDArray[Any], kind: str) -> Cells:
+    seen, index = small_keys(keys)
+    return Cells(seen.view(kind), index)
 
 
 def _factorised(parts: list[NDArray[np.uint64]]) -> Cells:
