@@ -54,6 +54,8 @@ def reload(session: Session, argument: Part) -> None:
     if not option.text:
         _replace(session, state, "Reload")
         return
+    if old.fitted and old.unsaved:
+        raise InputError("a fit cannot be made again on top of the file", hint=":undo it first, or :save it")
     gone = [fact for fact in state.facts if fact.text in old.retracted]
     kept = state.document.without(gone, state.theory).adding(old.typed)
     session.change(
@@ -180,6 +182,7 @@ def _show(session: Session, verb: str, facts: list[Fact]) -> None:
     if len(facts) == 1:
         numbered = "ce" in session.state.semantics
         repeated = verb == "added" and facts[0].kind == "default" and numbered and facts[0].number is None
+        repeated = repeated and not facts[0].text.partition(", [priority")[0].removesuffix(")").endswith(", fit")
         session.display.say(f"{verb} {facts[0].text}" + (", which the theory already had" if repeated else ""))
         return
     session.display.say(f"{verb} {counted(len(facts), 'fact')}:")

@@ -28,7 +28,8 @@ class Frame:
         except TypeError:
             cause = f"a {type(native).__name__} is no table of cases"
             raise InputError(cause, hint="give a DataFrame that is in memory, or mappings") from None
-        self.header = [cell_text(name) for name in self._frame.columns]
+        self._names = self._frame.columns
+        self.header = [*map(cell_text, self._names)]
 
     def __len__(self) -> int:
         return len(self._frame)
@@ -37,8 +38,16 @@ class Frame:
         """Some rows of a column: their cells, as a list or an array of floats, and each row's place among those."""
         import numpy as np
 
-        column = self._frame.get_column(self._frame.columns[position])[start:stop]
+        column = self._frame.get_column(self._names[position])
+        column = column if stop - start == len(column) else column[start:stop]
         try:
+            if column.implementation.is_pandas() and column.dtype == nw.String:
+                # Without Arrow, pandas would first copy the text and search it for gaps.
+                native = column.to_native()
+                is_plain = getattr(native.dtype, "storage", None) == "python"
+                pandas = nw.get_native_namespace(column)
+                index, texts = pandas.factorize(np.asarray(native.array) if is_plain else native)
+                return ["", *map(cell_text, texts)], index + 1
             if column.implementation.is_pandas():
                 index = column.to_native().factorize()[0] + 1
             else:

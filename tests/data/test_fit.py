@@ -1,8 +1,12 @@
 import pickle
+import random
+from itertools import product
 
 import pandas as pd
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pdr_lp import InputError, Theory
 from tests.data.tables import bounds, counted, csv_file, exact, fitted, is_rounded_outward
@@ -54,8 +58,8 @@ def test_the_result_is_a_new_theory_that_pickles():
 
 def test_those_outside_an_exception_get_their_own_rate_and_a_harmless_general_rule_stays():
     theory, notes = fitted(BOTH, counted("claim", (YOUNG, 100, 200), (OLD, 40, 800)))
-    for given, count in {"young": (100, 200), "\\+ young": (40, 800), "true": (140, 1000)}.items():
-        assert is_rounded_outward(bounds(theory, "claim", given), exact(*count))
+    for evidence, count in {"young": (100, 200), "\\+ young": (40, 800), "true": (140, 1000)}.items():
+        assert is_rounded_outward(bounds(theory, "claim", evidence), exact(*count))
     assert "added default(claim | \\+ young" in notes
     assert "left out" not in notes
 
@@ -109,8 +113,8 @@ def test_overlapping_classes_are_fitted_in_each_combination(more):
     theory, notes = fitted(f"{BOTH} default(claim | urban, fit). {more}", CROSSED)
     for (young, urban), count in CELLS.items():
         assert is_rounded_outward(bounds(theory, "claim", {"young": young, "urban": urban}), exact(*count))
-    for given, count in {"young": (120, 250), "urban": (110, 400), "\\+ young": (60, 750)}.items():
-        low, high = bounds(theory, "claim", given)
+    for evidence, count in {"young": (120, 250), "urban": (110, 400), "\\+ young": (60, 750)}.items():
+        low, high = bounds(theory, "claim", evidence)
         assert low <= exact(*count)[0] < exact(*count)[1] <= high
     assert "young, urban overlap" in notes
 
@@ -170,8 +174,8 @@ def test_under_bayes_a_default_is_counted_where_it_is_not_replaced_in_rows_that_
     rows = [*CROSSED, *counted("claim", ({"young": 0, "urban": None}, 50, 50))]
     theory, _ = fitted(f"{BOTH} default(claim | (young, urban), fit).", rows, under="bayes")
     assert len(theory.facts) == 3
-    for given, count in {"\\+ young": (60, 750), "young, \\+ urban": (50, 150), "young, urban": (70, 100)}.items():
-        assert bounds(theory, "claim", given, "bayes") == pytest.approx(exact(*count), abs=1e-4)
+    for evidence, count in {"\\+ young": (60, 750), "young, \\+ urban": (50, 150), "young, urban": (70, 100)}.items():
+        assert bounds(theory, "claim", evidence, "bayes") == pytest.approx(exact(*count), abs=1e-4)
     assert "in 100 rows several defaults" in fitted(f"{BOTH} default(claim | urban, fit).", rows, under="bayes")[1]
 
 
@@ -213,3 +217,26 @@ def test_a_networks_rows_are_fitted_from_any_kind_of_table(table):
 def test_what_cannot_be_fitted_is_refused_with_its_cause(text, rows, options, message):
     with pytest.raises(InputError, match=message):
         Theory.parse(text).fit(rows, **options)
+
+
+LITERALS = st.sampled_from(["a", "b", "c", "\\+ a", "\\+ b", "\\+ c"])
+CLASSES = st.lists(st.lists(LITERALS, max_size=2, unique_by=lambda each: each[-1]), min_size=1, max_size=5)
+
+
+@settings(max_examples=60)
+@given(CLASSES, st.integers(0, 10**6), st.sampled_from([30, 3000]), st.booleans())
+def test_whatever_the_classes_a_whole_case_gets_the_interval_of_the_rows_like_it(classes, seed, most, has_tiers):
+    draws, worlds = random.Random(seed), [dict(zip("abc", each, strict=True)) for each in product([0, 1], repeat=3)]
+    rules = [({*each}, draws.randrange(1 + has_tiers)) for each in classes]
+    sizes = [draws.randint(1, most) for _ in worlds]
+    counts = [(round(size * draws.random()), size) for size in sizes]
+    text = " ".join(f"default(x | ({', '.join(['true', *sorted(each)])}), fit, [priority({p})])." for each, p in rules)
+    theory, _ = fitted(text, counted("x", *((world, *count) for world, count in zip(worlds, counts, strict=True))))
+
+    def standing(world):
+        met = [(each, p) for each, p in rules if all(world[name[-1]] == (len(name) == 1) for name in each)]
+        return [(each, p) for each, p in met if not any(q > p or (q == p and other > each) for other, q in met)]
+
+    for world in filter(standing, worlds):
+        alike = [count for other, count in zip(worlds, counts, strict=True) if standing(other) == standing(world)]
+        assert is_rounded_outward(bounds(theory, "x", world), exact(*map(sum, zip(*alike, strict=True))))

@@ -133,7 +133,7 @@ class Fit:
 
     def text_of(self, id_: int) -> str:
         """The fact with its new bounds."""
-        text, change = self.outline.facts[id_].text, self.changes.get(id_)
+        text, change = self.outline.fact(id_).text, self.changes.get(id_)
         return with_argument(text, 1, bounds_text(change.bounds)) if change and change.bounds else text
 
     @cached_property
@@ -145,7 +145,13 @@ class Fit:
             if change.left_out:
                 left_out.append(f"left out {self._cited(id_)}: {change.left_out}")
             elif change.count and (change.count.lost or not change.count.cases):
-                counted.insert(0, (self._cited(id_) if len(lost) <= _SHOWN_OF_A_KIND else "", change.count))
+                counted.insert(
+                    0,
+                    (
+                        self._cited(id_) if len(lost if change.count.cases else unseen) <= _SHOWN_OF_A_KIND else "",
+                        change.count,
+                    ),
+                )
             for text, count in counted:
                 if count and count.lost:
                     lost.append(f"{text} lost {count.lost:,} row{'s' * (count.lost > 1)} to empty cells")
@@ -158,7 +164,7 @@ class Fit:
         return notes + [f"no cases, so nothing is known: {listed(unseen)}"] * bool(unseen)
 
     def _cited(self, id_: int) -> str:
-        fact = self.outline.facts[id_]
+        fact = self.outline.fact(id_)
         return cited(fact).replace(fact.text, self.text_of(id_), 1)
 
 

@@ -80,7 +80,7 @@ class Outline:
         for relation in relations:
             related[relation.pop("id")].update(relation)
         for id_, kind, lower, upper, head, condition in records:
-            bounds = None if lower == "fit" else (Fraction(lower), Fraction(upper))
+            bounds = None if lower == "fit" else (lower, upper)
             rule = Rule(id_, kind, bounds, formula_of(head), formula_of(condition), **related.get(id_, {}))
             self.rules[id_] = rule
             self.families[rule.about].append(rule)
@@ -95,6 +95,10 @@ class Outline:
     @cached_property
     def facts(self) -> dict[int, Fact]:
         return {fact.id: fact for fact in self.theory.facts}
+
+    def fact(self, id_: int) -> Fact:
+        """Quicker than `facts`, for a few among many."""
+        return Fact(**_prolog.request("fact_record", self.theory._handle, id_, module="reasons/citation"))
 
     def vocabulary(self, mentioned: Iterable[Entry] = ()) -> Vocabulary:
         """A proposition that only unfitted facts mention is not yet one of the theory's."""
@@ -129,7 +133,7 @@ class Outline:
 
     def refusal(self, cause: str, rules: Sequence[Rule], hint: str) -> InputError:
         """An error that lists the facts, and has the place of the first."""
-        facts = [self.facts[rule.id] for rule in rules]
+        facts = [self.fact(rule.id) for rule in rules]
         lines = "".join(f"\n  {cited(fact)}" for fact in facts)
         return InputError(cause + lines, facts[0].file, facts[0].line, hint=hint)
 
