@@ -22,6 +22,7 @@ from .tokens import pieces, tokens, words
 from .value_sweep import numeric_name, sweep_values
 
 _STEPS = 40
+_SMALL, _COARSE = 24, 5
 _STEP = Fraction(1, _STEPS)
 _PRECISION = Fraction(1, 10**10)
 # Any stretch as short as _PRECISION holds a fraction with a denominator near 10^5, but rarely one as simple as this.
@@ -66,56 +67,85 @@ def sweep(session: Session, argument: Part) -> None:
         _sweep_probability(session, parts["query"], _evidence_at(session, moving, rest), under)
 
 
-def _sweep_probability(session: Session, query: Part, given_at: Callable[[str], str], under: str) -> None:
+class _Probes:
+    """The questions of one sweep. What became of the defaults is remembered, and is quicker to find than the bounds."""
 
-    def ask(point: Fraction) -> Answer:
-        with reading(query):
-            return session.theory.ask(query.text, given_at(_fraction(point)), under, session.time_limit)
+    def __init__(self, session: Session, query: Part, given_at: Callable[[str], str], under: str) -> None:
+        self._session, self._query, self._given_at, self._under = session, query, given_at, under
+        self._fates: dict[Fraction, Fates] = {}
+        self._size = 0
 
-    first, middle = ask(Fraction(0)), ask(Fraction(1, 2))
-    if first.verdict:
-        raise Slip("a claim has no bounds to plot", query, _USAGE)
-    known: dict[Fraction, Fates] = {}
+    def noted(self, point: Fraction) -> Answer:
+        with reading(self._query):
+            return self._session.theory.ask(*self._question(point), self._session.time_limit)
 
-    def probe(point: Fraction, want: str) -> Answer:
-        """What became of the defaults is remembered. Finding only that is quicker than the bounds."""
-        if under in ("one", "bayes"):
-            answer, kept, lost = ask(point), [], set()
+    def answer(self, point: Fraction, want: str = "answer") -> Answer:
+        if self._under in ("one", "bayes"):
+            answer, kept, lost = self.noted(point), [], set()
         else:
-            with reading(query), budget.limit(session.time_limit):
-                asked = query.text, given_at(_fraction(point)), under, want
-                fields, kept, overridden, disputed = request("probe", session.theory, *asked, module="sweep")
+            question = self._question(point)
+            with reading(self._query), budget.limit(self._session.time_limit):
+                reply = request("probe", self._session.theory, *question, want, module="sweep")
+            fields, size, kept, overridden, disputed = reply
+            self._size = max(self._size, size)
             lower, upper = (Fraction(fields[end]) if end in fields else None for end in ("lower", "upper"))
-            answer = Answer(first.query, asked[1], under, [], lower, upper, fields.get("empty"))
+            answer = Answer(*question, [], lower, upper, fields.get("empty"))
             lost = {(text, "overridden") for text in overridden} | {(text, "disputed") for text in disputed}
-        known[point] = Fates(frozenset(lost), answer.empty != "impossible_evidence", frozenset(kept))
+        self._fates[point] = Fates(frozenset(lost), answer.empty != "impossible_evidence", frozenset(kept))
         return answer
 
-    def fates(point: Fraction) -> Fates:
-        if point not in known:
-            probe(point, "fates")
-        return known[point]
+    def fates(self, point: Fraction) -> Fates:
+        if point not in self._fates:
+            self.answer(point, "fates")
+        return self._fates[point]
 
-    grid = [Fraction(step, _STEPS) for step in range(_STEPS + 1)]
-    answers = [probe(point, "answer") for point in grid]
-    stops = sorted({*grid, *_own_bounds(map(fates, grid))})
-    found = [each for each in changes(fates, stops) if _differences(each.before, each.after)]
+    def plotted(self, grid: list[Fraction]) -> dict[Fraction, Answer]:
+        """An answer for each point of `grid`, but among many defaults none within a stretch whose ends are alike."""
+        found = {point: self.answer(point) for point in grid[::_COARSE]}
+        stretches = [(start, start + _COARSE) for start in range(0, len(grid) - 1, _COARSE)]
+        while stretches:
+            start, end = stretches.pop()
+            low, half, high = grid[start], (start + end) // 2, grid[end]
+            alike = self._size > _SMALL and self.fates(low) == self.fates(high) and _close(found[low], found[high])
+            if half > start and not alike:
+                found[grid[half]] = self.answer(grid[half])
+                stretches += [(half, end), (start, half)]
+        return found
+
+    def _question(self, point: Fraction) -> tuple[str, str, str]:
+        return self._query.text, self._given_at(f"{point.numerator}/{point.denominator}"), self._under
+
+
+def _sweep_probability(session: Session, query: Part, given_at: Callable[[str], str], under: str) -> None:
+    probes = _Probes(session, query, given_at, under)
+    first, middle = probes.noted(Fraction(0)), probes.noted(Fraction(1, 2))
+    if first.verdict:
+        raise Slip("a claim has no bounds to plot", query, _USAGE)
+    grid = [step * _STEP for step in range(_STEPS + 1)]
+    probed = probes.plotted(grid)
+    answers = [probed[min(probed, key=lambda other: abs(other - point))] for point in grid]
+    stops = sorted({*probed, *_own_bounds(map(probes.fates, probed))})
+    found = [each for each in changes(probes.fates, stops) if _differences(each.before, each.after)]
     display = session.display
-    display.say(f"{answers[0].query} given {given_at('P')} under {under}, as P goes from 0 to 1")
+    display.say(f"{first.query} given {given_at('P')} under {under}, as P goes from 0 to 1")
     band(display, answers, [float(change.point) for change in found])
     display.say(f"at P = 0: {answers[0].result}")
-    display.lines(_differences(Fates(frozenset(), True), fates(grid[0])))
+    display.lines(_differences(Fates(frozenset(), True), probes.fates(grid[0])))
     for change in found:
         if change.inclusive:
-            display.say(f"at P = {_number(change.point)}: {probe(change.point, 'answer').result}")
+            display.say(f"at P = {_number(change.point)}: {probes.answer(change.point).result}")
         else:
-            display.say(
-                f"just above P = {_number(change.point)}: {_roughly(probe(change.point + _PRECISION, 'answer'))}"
-            )
+            display.say(f"just above P = {_number(change.point)}: {_roughly(probes.answer(change.point + _PRECISION))}")
         display.lines(_differences(change.before, change.after))
     if not any(change.inclusive and change.point == 1 for change in found):
         display.say(f"at P = 1: {answers[-1].result}")
     display.notes(note for note in first.notes if note in middle.notes)
+
+
+def _close(one: Answer, other: Answer) -> bool:
+    """Whether the plot could hardly tell them apart."""
+    ends = (one.lower, other.lower), (one.upper, other.upper)
+    return all(a == b or (a is not None and b is not None and abs(a - b) <= _STEP) for a, b in ends)
 
 
 def _own_bounds(seen: Iterable[Fates]) -> list[Fraction]:
@@ -200,10 +230,6 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     if whole <= high:
         return Fraction(whole)
     return whole - 1 + 1 / simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
-
-
-def _fraction(point: Fraction) -> str:
-    return f"{point.numerator}/{point.denominator}"
 
 
 def _number(point: Fraction) -> str:

@@ -31,7 +31,7 @@ class Problem:
         self._circuit = self._constraints.circuit
         self._switches: dict[int, int] = {}
         self._satisfiable: deque[frozenset[int]] = deque(maxlen=128)
-        self._open: dict[tuple[int, int], list[tuple[Row, int]]] = {}
+        self._ends: dict[tuple[int, int, bool], list[tuple[Row, int]]] = {}
         self._last_name = _LAST_GIVEN_NAME
         for wire in required:
             self._constraints.add(wire)
@@ -44,8 +44,9 @@ class Problem:
         """Add an optional constraint under a new name."""
         switch = self._circuit.new_input()
         self._constraints.add(wire, switch)
-        for row in self._constraints.optional[switch].rows:
-            if row.open:
+        rows = self._constraints.optional[switch].rows
+        for row in rows:
+            if row.open or len(rows) == 1:
                 self._inherit(row, switch)
         return self._name(switch)
 
@@ -120,8 +121,8 @@ class Problem:
         return kept
 
     def _inherit(self, row: Row, switch: int) -> None:
-        """An interval widens by rows on one conditional. Each implies the looser ones, and so has their cores."""
-        earlier = self._open.setdefault((row.yes, row.no), [])
+        """An interval widens, or evidence moves, by rows on one conditional. Each implies the looser ones, and so has their cores."""
+        earlier = self._ends.setdefault((row.yes, row.no, row.open), [])
         for other, its in earlier:
             self._constraints.sat.add([-its, switch] if other.is_tighter(row) else [-switch, its])
         earlier.append((row, switch))

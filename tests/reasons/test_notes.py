@@ -83,6 +83,11 @@ def test_a_clash_through_a_strict_fact_is_noted():
     assert "clash here" in advice(text, "dove", "quaker, republican")
 
 
+def test_a_clash_along_a_chain_is_offered_only_a_priority():
+    text = r"default(ill | smoker, 0.1). default(cough | \+ ill, 0.1)."
+    assert advice(text, "ill", "smoker, prob(cough, 0.5)").endswith("Give one of them [priority(1)]")
+
+
 def test_an_interval_clipped_by_a_lower_priority_gets_that_default_rewritten():
     higher = "default(repays | bankrupt, [0.3, 0.45], [priority(1)])."
     fact = advice(f"default(repays | rich, [0.4, 0.9]). {higher}", "repays", "rich, bankrupt").rpartition(" as ")[2]

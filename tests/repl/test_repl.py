@@ -212,6 +212,15 @@ def test_why_gives_the_rest_on_request_and_all_can_still_be_asked_about(run):
     assert "all given bird under ce" in run(":why all given bird")
 
 
+def test_a_sweep_among_many_defaults_finds_the_change_between_flat_stretches(run):
+    others = "default(ill | r(N), [0.001, 0.5]) :- between(1, 13, N).\ndefault(r(N), 0.1) :- between(1, 13, N).\n"
+    output = run(
+        f"{others}default((ill ; r(1)), [0, 0.9]).\ndefault(ill, 0.01).\ndefault(ill | old, 0.03).\n:sweep ill over old"
+    )
+    assert "just above P = 1/3 (0.3333)" in output
+    assert "at P = 1: [0.03, 0.03]" in output
+
+
 def test_a_picture_can_be_for_one_query(run):
     assert "drew 2 nodes in a for b.dot" in run(f"{PENGUINS}:graph a for b.dot for fly given penguin")
 

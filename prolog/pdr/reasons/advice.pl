@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../language/conjuncts').
 :- use_module('../language/printer').
 :- use_module('../language/rounding').
@@ -109,12 +110,16 @@ wording(factors(Id, Other, Base), Theory, _,
     ).
 wording(clash(Id, Other), Theory, _,
         "~s and ~s clash here, and neither outranks the other, so the answer covers both. \c
-         Give one of them [priority(~d)], or add a default for the combination: default(~s, [Low, High])",
-        [First, Second, Higher, Combined]) :-
+         Give one of them [priority(~d)]~s",
+        [First, Second, Higher, Otherwise]) :-
     maplist(cited(Theory), [Id, Other], [First, Second]),
     default_priority(Theory, Id, Priority),
     Higher is Priority + 1,
-    combination(Theory, Id, Other, Combined).
+    (   chained(Theory, Id, Other)
+    ->  Otherwise = ""
+    ;   combination(Theory, Id, Other, Combined),
+        format(string(Otherwise), ", or add a default for the combination: default(~s, [Low, High])", [Combined])
+    ).
 wording(settled_conflict(Winner, Loser, Lower, Upper), Theory, Posed,
         "~w preferred ~s to ~s by rank or count alone; ce leaves that conflict open and gives ~s. \c
          To settle it yourself, add a default for the combination: default(~s, [Low, High])",
@@ -135,6 +140,16 @@ combination(Theory, Id, Other, Text) :-
     union(Parts1, Parts2, Parts),
     checked_conjunction(Parts, Phi),
     conditional_text(conditional(Psi, Phi), Text).
+
+%   One is conditional on what the other is about, so their conditions together are no class of cases.
+
+chained(Theory, Id, Other) :-
+    permutation([Id, Other], [First, Second]),
+    default_constraint(Theory, First, prob(Head, _, _, _)),
+    default_constraint(Theory, Second, prob(_, Condition, _, _)),
+    sub_term(atom(Proposition), Head),
+    sub_term(atom(Proposition), Condition),
+    !.
 
 %   Text is the default Id, less the class of Other. Fails if plainly nothing would be left.
 
