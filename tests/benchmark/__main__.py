@@ -4,13 +4,14 @@ import argparse
 import random
 import sys
 
-from tests.benchmark import bounds, classical, intervals, loading, modelled, networks, rule_networks, tables
+from tests.benchmark import bounds, classical, intervals, loading, modelled, networks, reasons, rule_networks, tables
 
 PARTS = {
     "intervals": lambda options: intervals.rows(options.seeds, options.slow),
     "hard": lambda options: intervals.hard_rows(options.seeds),
     "loading": lambda options: loading.rows(options.slow),
     "modelled": lambda options: modelled.rows(options.seeds, options.slow),
+    "reasons": lambda options: reasons.rows(options.seeds),
     "classical": lambda options: classical.rows(options.infocf),
     "networks": lambda options: networks.rows(options.slow),
     "rules": lambda options: rule_networks.rows(options.seeds),
