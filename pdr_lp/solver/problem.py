@@ -121,7 +121,7 @@ class Problem:
         return kept
 
     def _inherit(self, row: Row, switch: int) -> None:
-        """An interval widens, or evidence moves, by rows on one conditional. Each implies the looser ones, and so has their cores."""
+        """Bounds and sweeps move by rows on one conditional. Each implies the looser ones, and so has their cores."""
         earlier = self._ends.setdefault((row.yes, row.no, row.open), [])
         for other, its in earlier:
             self._constraints.sat.add([-its, switch] if other.is_tighter(row) else [-switch, its])

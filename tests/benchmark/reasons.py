@@ -1,4 +1,4 @@
-"""What notes, reasons and `check` cost beside the work that they build on, in processor time. B is as in `intervals`."""
+"""What notes, reasons and `check` cost beside the work before them, in processor time. B is as in `intervals`."""
 
 import json
 import sys

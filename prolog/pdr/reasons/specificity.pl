@@ -25,9 +25,18 @@ outranks(Theory, Default, Other) :-
     default_priority(Theory, Default, Own),
     default_priority(Theory, Other, Its),
     (   Own =:= Its
-    ->  within_class(Theory, Default, Other),
-        \+ within_class(Theory, Other, Default)
+    ->  more_specific(Theory, Default, Other)
     ;   Own > Its
+    ).
+
+%   Any condition counts as more specific than none, since the proof would take in every other value of its variable.
+
+more_specific(Theory, Default, Other) :-
+    \+ default_antecedent(Theory, Default, true),
+    (   default_antecedent(Theory, Other, true)
+    ->  true
+    ;   within_class(Theory, Default, Other),
+        \+ within_class(Theory, Other, Default)
     ).
 
 %!  unrelated(+Theory, +Default, +Other) is semidet.
