@@ -145,7 +145,7 @@ def _sweep_probability(session: Session, query: Part, given_at: Callable[[str], 
 def _close(one: Answer, other: Answer) -> bool:
     """Whether the plot could hardly tell them apart."""
     ends = (one.lower, other.lower), (one.upper, other.upper)
-    return all(a == b or (a is not None and b is not None and abs(a - b) <= _STEP) for a, b in ends)
+    return all(a == b or (a is not None and b is not None and abs(float(a - b)) <= _STEP) for a, b in ends)
 
 
 def _own_bounds(seen: Iterable[Fates]) -> list[Fraction]:

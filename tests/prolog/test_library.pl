@@ -116,6 +116,13 @@ test(and_is_refused_with_the_facts_at_fault, error(pdr_inconsistent(defaults, [_
     facts_theory([default(a | b, 0.7), default(c), default(a | b, 0.2)], Theory),
     tight(c, true, _, [theory(Theory)]).
 
+test(an_explanation_is_worded_short_or_in_full) :-
+    birds(why(fly, penguin, Whole, [])),
+    birds(why(fly, penguin, Brief, [brief(true)])),
+    maplist([Term, Lines]>>phrase(prolog:message(pdr(Term)), Lines), [Brief, Whole, all(Whole)], [Short, Short, Long]),
+    maplist(length, [Short, Long], [Few, Many]),
+    Few < Many.
+
 test(the_general_default_is_tolerated) :-
     birds(tolerated(default(fly | bird, 0.9), [default(fly | penguin, 0)], [])).
 

@@ -54,6 +54,11 @@ def test_factors_that_do_not_add_up_are_shown_as_ratios_whether_or_not_they_agre
     )
 
 
+def test_the_ratio_that_a_note_offers_gives_back_the_factors_own_rate():
+    [ratio] = re.findall(r"odds_ratio\(.*?\)", advice(FACTORS, "ill", "a, b"))
+    assert Theory.parse(f"default(ill, 0.01). {ratio}.").tight("ill", "a").lower == pytest.approx(0.02, rel=0.01)
+
+
 def test_factors_that_protect_are_noted_whichever_way_the_head_is_written():
     text = r"default(ill, 0.2). default(ill | a, 0.1). default(\+ ill | b, 0.9)."
     assert "both lower the rate" in advice(text, r"\+ ill", "a, b")
