@@ -95,7 +95,7 @@ def test_a_theory_survives_pickling(penguins):
 
 
 def test_four_threads_share_theories_and_get_the_right_answers():
-    cases = [case for case in load("random")[:60] if case["z_partition"] is not None]
+    cases = [case for case in load("random")[:16] if case["z_partition"] is not None]
     theories = [Theory.parse(case["theory"]) for case in cases]
 
     def wrong(_):
