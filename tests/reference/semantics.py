@@ -55,9 +55,13 @@ class Reference:
 
     def verifiable(self, subset, number):
         """Whether a model of the defaults in `subset`, whatever their tiers, verifies this one."""
-        verified = [self.defaults[number], certain(self.defaults[number].antecedent)]
+        return self.allows_antecedent({*subset, number}, number)
+
+    def allows_antecedent(self, subset, number):
+        """Whether this default's antecedent is certain in some model of the defaults in `subset`."""
         space = self.space()
-        return satisfiable(space.everything, self._rows(space, subset) | space.rows(verified))
+        sure = space.rows([certain(self.defaults[number].antecedent)])
+        return satisfiable(space.everything, self._rows(space, subset) | sure)
 
     @cached_property
     def z_partition(self):

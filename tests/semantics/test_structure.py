@@ -3,9 +3,11 @@
 import re
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
+from hypothesis import strategies as st
 
 from pdr_lp import InconsistentTheory, Theory
+from tests.places import ROOT
 from tests.reference import Reference
 from tests.reference.generate import problem
 from tests.reference.seeds import SEEDS, examples
@@ -17,19 +19,46 @@ def refusal(text):
     return caught.value
 
 
+def assert_conflicts_are_minimal(theory, reference):
+    for conflict in theory.conflicts():
+        members = {fact.number for fact in conflict.members}
+        for default in conflict.defaults:
+            assert not reference.allows_antecedent(members, default.number)
+            for spared in members:
+                assert reference.allows_antecedent(members - {spared}, default.number)
+
+
+def test_a_default_is_not_blamed_where_a_strict_bound_is_enough():
+    theory = Theory.load(ROOT / "tests" / "faults" / "spare_conflict.pl")
+    found = [[fact.text for fact in each.members] for each in theory.conflicts() if each.defaults[0].line == 6]
+    assert found[0] == ["default(a | d, [0.6, 1])"]
+
+
+TENTHS = st.lists(st.integers(0, 10), min_size=2, max_size=2).map(lambda ends: [end / 10 for end in sorted(ends)])
+
+
+@examples(40)
+@given(TENTHS, TENTHS, TENTHS)
+@example([0, 0.5], [0.1, 0.3], [0.6, 1])
+@example([0.5, 1], [0.7, 0.9], [0, 0.4])
+def test_conflicts_among_intervals_on_one_head_are_minimal(strict, first, second):
+    text = (
+        f"strict(c | b).\nstrict(d | b).\nstrict(a | b, {strict}).\n"
+        f"default(a | c, {first}).\ndefault(a | d, {second}).\ndefault(x | b)."
+    )
+    reference = Reference(text)
+    assume(reference.z_partition is not None)
+    assert_conflicts_are_minimal(Theory.parse(text), reference)
+
+
 @examples(40)
 @given(SEEDS)
 def test_conflicts_are_minimal_and_priorities_are_in_every_admissible_ordering(seed):
     text, reference, _ = problem(seed, questions=0)
     assume(reference.z_partition is not None)
-    theory, explained = Theory.parse(text), set()
-    for conflict in theory.conflicts():
-        members = {fact.number for fact in conflict.members}
-        for default in conflict.defaults:
-            explained.add(default.number)
-            assert not reference.tolerates(members, default.number)
-            for spared in members - {default.number} if default.number in members else ():
-                assert reference.tolerates(members - {spared}, default.number)
+    theory = Theory.parse(text)
+    assert_conflicts_are_minimal(theory, reference)
+    explained = {default.number for conflict in theory.conflicts() for default in conflict.defaults}
     assert explained == set().union(*reference.z_partition[1:])
     for low, high in theory.priorities():
         assert all((low.number, high.number) in order for order in reference.orderings)

@@ -86,7 +86,14 @@ part_conflict(_, _, Keep, part(Atoms, Strict, Defaults, Evidence), Core) :-
     narrowed_by_defaults(Defaults, Keep, Range1, Range),
     !,
     Range = clash(Sources),
-    exclude(==(none), Sources, Core).
+    exclude(==(none), Sources, Found),
+    % The earlier default set the tightest bound, but a strict one may be tight enough.
+    (   Found = [_, Last],
+        memberchk(Last-Constraint, Defaults),
+        narrowed_by(Last, Constraint, Range1, clash(_))
+    ->  Core = [Last]
+    ;   Core = Found
+    ).
 part_conflict(Theory, Effort, Keep, Part, Core) :-
     part_defaults(Part, All),
     include(Keep, All, Kept),
