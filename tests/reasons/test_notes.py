@@ -35,6 +35,30 @@ def test_an_observation_given_as_evidence_gets_the_conditional_form_and_its_answ
     assert interval(SCREENING, "ill | positive") == (Fraction(2, 13), Fraction(2, 13), [])
 
 
+MEASURED = "variable(fit, real). " + SCREENING.replace("positive", "fit >= 10")
+BANDED = MEASURED + r"default(fit >= 100 | ill, 0.6). default(fit >= 100 | \+ ill, 0.02)."
+
+
+@pytest.mark.parametrize(
+    ("text", "finding", "observed"),
+    [
+        (MEASURED, "fit = 160", "fit >= 10"),
+        (MEASURED, "fit < 4", "fit < 10"),
+        (BANDED, "fit = 10", "(fit >= 10, fit < 100)"),
+        (BANDED, "fit > 400", "fit >= 100"),
+    ],
+)
+def test_a_measured_finding_gets_the_range_to_observe_whether_evidence_or_condition(text, finding, observed):
+    ending = f"ask ill | {observed}, which gives " + str(Theory.parse(text).tight(f"ill | {observed}")).split(": ")[1]
+    for note in (advice(text, "ill", finding), advice(text, f"ill | {finding}")):
+        assert ending.partition(" (exactly")[0] in note
+
+
+def test_two_measured_findings_get_the_note_on_their_dependence():
+    text = MEASURED + r"variable(cea, real). default(cea > 5 | ill, 0.9). default(cea > 5 | \+ ill, 0.05)."
+    assert "go together" in advice(text, "ill | (fit = 160, cea = 2)")
+
+
 def test_a_condition_forced_to_zero_gets_the_rate_to_restate():
     fact = advice(SUBGROUP, "ill", "weak").rpartition(": ")[2]
     assert fact == "default(ill | weak, [Low, High])"

@@ -24,15 +24,10 @@ advice(Posed, Pitfall, note(Kind, Text)) :-
 
 wording(observation(Id, Question, Given, Range), Theory, _,
         "the evidence settles what ~s is about, so that default is overridden or its condition is ruled out. \c
-         An observation belongs in the condition: ask ~s~s~s",
-        [Default, Asked, Rest, Answer]) :-
+         An observation belongs in the condition: ask ~s~s",
+        [Default, Asked, Answer]) :-
     cited(Theory, Id, Default),
-    question_text(Question, Asked),
-    (   Given == true
-    ->  Rest = ""
-    ;   belief_text(Given, Evidence),
-        string_concat(" given ", Evidence, Rest)
-    ),
+    asking(Question, Given, Asked),
     (   Range = range(Lower-_, Upper-_)
     ->  interval_text(Lower, Upper, Interval),
         string_concat(", which gives ", Interval, Answer)
@@ -40,6 +35,13 @@ wording(observation(Id, Question, Given, Range), Theory, _,
     ->  Answer = ". If the observations are independent, ask under bayes, where they add up"
     ;   Answer = ""
     ).
+wording(fine_condition(Question, Lower, Upper), _, Posed,
+        "no fact says how cases are spread between the theory's thresholds, so a finer condition could have any rate. \c
+         Observe the range that holds it: ask ~s, which gives ~s",
+        [Asked, Interval]) :-
+    get_dict(given, Posed, Given),
+    asking(Question, Given, Asked),
+    interval_text(Lower, Upper, Interval).
 wording(dependence(Finding, Other, Cause), _, Posed,
         "no fact says how ~s and ~s go together, so the answer allows any dependence between them. \c
          If they are independent once ~s is known, ask under bayes",
@@ -128,6 +130,14 @@ wording(settled_conflict(Winner, Loser, Lower, Upper), Theory, Posed,
     maplist(cited(Theory), [Winner, Loser], [Won, Lost]),
     interval_text(Lower, Upper, Interval),
     combination(Theory, Winner, Loser, Combined).
+
+asking(Question, Given, Text) :-
+    question_text(Question, Asked),
+    (   Given == true
+    ->  Text = Asked
+    ;   belief_text(Given, Evidence),
+        atomics_to_string([Asked, " given ", Evidence], Text)
+    ).
 
 named(Posed, Formula, Name) :-
     posed_formula(Posed, Formula, Checked),

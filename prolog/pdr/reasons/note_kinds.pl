@@ -13,6 +13,7 @@ A note is `note(Kind, Text)`. Its kind has a few words, for where there is no ro
 note_kind(unknown_proposition,  "unknown name").
 note_kind(observation,          "observation used as evidence").
 note_kind(dependence,           "findings not known to be independent").
+note_kind(fine_condition,       "condition finer than the thresholds").
 note_kind(impossible_condition, "a class is forced to 0").
 note_kind(clipped,              "clipped by another rule").
 note_kind(overlap,              "only the overlap of two rules").

@@ -17,6 +17,7 @@
 :- use_module('../search/choice').
 :- use_module('../search/solver').
 :- use_module('../language/conjuncts').
+:- use_module(coarser).
 :- use_module(forced_to_zero).
 :- use_module(rivals).
 
@@ -30,6 +31,8 @@ Besides those of pdr_rivals and pdr_forced_to_zero:
     Range is its answer, or `several` if there are more observations than one.
   - dependence(Finding, Other, Cause): the query's condition holds two findings,
     each with its rates given Cause, and no fact says how they go together.
+  - fine_condition(Question, Lower, Upper): the query's condition has a number that no
+    fact tells from its neighbours. Question has the theory's thresholds instead.
   - settled_conflict(Winner, Loser, Lower, Upper): ranks or counts chose between
     two defaults, where `ce` keeps both readings and gives [Lower, Upper].
 
@@ -53,6 +56,8 @@ pitfalls(Posed, _, _, []) :-
 pitfalls(Posed, Models, range(Lower, Upper), Pitfalls) :-
     !,
     (   observation(Posed, Models, Lower, Upper, Pitfall)
+    ->  Pitfalls = [Pitfall]
+    ;   fine_condition(Posed, Lower, Upper, Pitfall)
     ->  Pitfalls = [Pitfall]
     ;   rival_pitfalls(Models, Lower, Upper, Rivals),
         convlist(found(Posed, Models, Lower, Upper), [dependence, impossible_condition, settled_conflict], Others),
@@ -162,7 +167,8 @@ observation(Posed, Models, _-subset(Kept1, _), _-subset(Kept2, _), observation(I
     evidence_pieces(Given, Conjuncts),
     partition(certain_about(Theory, Atoms), Conjuncts, Moved, Others),
     Moved \== [],
-    maplist(arg(1), Moved, Observations),
+    maplist(arg(1), Moved, Findings),
+    maplist(coarser(Theory), Findings, Observations),
     checked_conjunction([Phi|Observations], Condition),
     pieces_evidence(Others, Rest),
     Question = conditional(Psi, Condition),
@@ -186,9 +192,29 @@ observed(Theory, Values, Kept, Id, Id-Atoms) :-
     formula_atoms(Psi, Atoms).
 
 certain_about(Theory, Atoms, prob(Checked, true, 1, 1)) :-
-    theory_formulas(Theory, [Checked], [Formula], _),
+    coarser(Theory, Checked, Coarser),
+    theory_formulas(Theory, [Coarser], [Formula], _),
     formula_atoms(Formula, Its),
     ord_intersect(Its, Atoms).
+
+%   Where the theory's own thresholds give no narrower answer, it may be the findings' dependence that is unknown.
+
+fine_condition(Posed, Lower-_, Upper-_, Pitfall) :-
+    Upper - Lower >= 1r10,
+    _{theory: Theory, question: conditional(Psi, Phi), given: Given, under: Under} :< Posed,
+    coarser(Theory, Phi, Coarser),
+    Coarser \== Phi,
+    Question = conditional(Psi, Coarser),
+    posed(Theory, Question, Given, Under, Instead),
+    with_minimal_models(Instead, quickest, Again,
+                        (   tight_range(Again, Range),
+                            findall(Found, dependence(Again, Found), Dependences)
+                        )),
+    (   Range = range(Low-_, High-_),
+        High - Low < Upper - Lower
+    ->  Pitfall = fine_condition(Question, Low, High)
+    ;   Dependences = [Pitfall]
+    ).
 
 settled_conflict(Models, Lower-subset(Kept, _), Upper-_, settled_conflict(Winner, Loser, Low, High)) :-
     ( Lower > 0 ; Upper < 1 ),
