@@ -119,7 +119,7 @@ test(and_is_refused_with_the_facts_at_fault, error(pdr_inconsistent(defaults, [_
 test(an_explanation_is_worded_short_or_in_full) :-
     birds(why(fly, penguin, Whole, [])),
     birds(why(fly, penguin, Brief, [brief(true)])),
-    maplist([Term, Lines]>>phrase(prolog:message(pdr(Term)), Lines), [Brief, Whole, all(Whole)], [Short, Short, Long]),
+    maplist([Term, Lines]>>once(phrase(prolog:message(pdr(Term)), Lines)), [Brief, Whole, all(Whole)], [Short, Short, Long]),
     maplist(length, [Short, Long], [Few, Many]),
     Few < Many.
 
