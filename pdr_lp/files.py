@@ -15,6 +15,10 @@ from typing import BinaryIO
 from pdr_lp.errors import InputError
 
 
+def is_same_file(output: str | None, source: str) -> bool:
+    return output is not None and all(map(os.path.isfile, (output, source))) and Path(output).samefile(source)
+
+
 @contextmanager
 def atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file whose content replaces that of `path` if the block ends well. Otherwise `path` is untouched.

@@ -13,10 +13,12 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.lexers import Lexer
 
+from pdr_lp.tokens import tokens, words
+
 from . import commands
 from .inputs import COMMAND, Part, Slip, keywords, takes_path
 from .session import Session
-from .tokens import CONNECTIVES, FACT_NAMES, tokens, words
+from .tokens import CONNECTIVES, FACT_NAMES
 
 _MOST = 200
 _GOALS = ("tight(", "entails(", "verdict(", "why(", "z_partition(", "consistent")

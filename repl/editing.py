@@ -11,12 +11,13 @@ from functools import partial
 from pdr_lp import Fact, InputError, budget
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.summary import counted, size_line
+from pdr_lp.tokens import tokens, words
 
 from . import saving
 from .document import TYPED, Document, Entry, matching, request
 from .inputs import Part, Slip, pointing, trimmed
 from .session import Session, State
-from .tokens import FACT_NAMES, closed, tokens, words
+from .tokens import FACT_NAMES, closed
 
 _SHOWN = 8
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdr_lp import InputError, PdrError
+from pdr_lp.tokens import Token, is_rule, tokens, words
 
-from .tokens import FACT_NAMES, Token, ends_in_percentage, is_rule, tokens, words
+from .tokens import FACT_NAMES, ends_in_percentage
 
 KEYWORDS = ("given", "under", "over")
 COMMAND = re.compile(r":(\?|[^\W\d][\w-]*!?|(?=\s|\Z))")

@@ -12,13 +12,14 @@ from itertools import pairwise
 
 from pdr_lp import Answer, budget
 from pdr_lp.frontend.evidence import joined
+from pdr_lp.tokens import tokens, words
 
 from .asking import evidence, reading, semantics
 from .document import request
 from .inputs import KEYWORDS, Part, Slip, question_parts
 from .plots import band
 from .session import Session
-from .tokens import pieces, tokens, words
+from .tokens import pieces
 from .value_sweep import numeric_name, sweep_values
 
 _STEPS = 40

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 
 from pdr_lp._prolog import fact_kinds
-from pdr_lp.tokens import Token as Token
-from pdr_lp.tokens import is_rule as is_rule
-from pdr_lp.tokens import tokens as tokens
-from pdr_lp.tokens import words as words
+from pdr_lp.tokens import Token, words
 
 FACT_NAMES = tuple(fact_kinds())
 CONNECTIVES = ("not", "implies", "iff", "exactly_one", "at_most_one", "prob", "true", "false")

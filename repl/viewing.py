@@ -13,13 +13,14 @@ from pdr_lp.frontend.progress import status_line
 from pdr_lp.frontend.rankings import exported
 from pdr_lp.frontend.summary import counted, network_lines, partition_lines, size_line
 from pdr_lp.text import is_gzipped
+from pdr_lp.tokens import is_rule
 
 from .asking import question_of, reading
 from .document import TYPED
 from .editing import path_of
 from .inputs import Part, Slip, trimmed
 from .session import Session
-from .tokens import FACT_NAMES, is_rule
+from .tokens import FACT_NAMES
 
 _SHOWN = 100
 

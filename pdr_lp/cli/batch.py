@@ -8,8 +8,6 @@ import gzip
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from os.path import isfile
-from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 import click
@@ -17,7 +15,7 @@ import click
 from pdr_lp import InputError, Theory
 from pdr_lp.budget import check_interrupt, orderly_interrupts
 from pdr_lp.cli import options
-from pdr_lp.files import atomically
+from pdr_lp.files import atomically, is_same_file
 from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo
 from pdr_lp.frontend.progress import status_line
@@ -72,7 +70,7 @@ def command(
         (not (others["queries"] or claims), "give at least one --query or --claim"),
         (len(dict(claims)) < len(claims), "two claims have the same name"),
         (scheduler is not None and jobs > 1, "--jobs and --scheduler exclude each other"),
-        (_is_same(output, file), "-o names the theory, which would be lost"),
+        (is_same_file(output, file), "-o names the theory, which would be lost"),
     ):
         if is_wrong:
             raise click.UsageError(cause)
@@ -87,7 +85,7 @@ def command(
         table, tally = CsvTable(text, cases, questions.vocabulary), Tally("line")
         reader, notes = table_reader(table, questions)
         _say(notes)
-        in_place = _is_same(output, cases)
+        in_place = is_same_file(output, cases)
         records = _unchanged(table, was_guessed(text, loading["encoding"])) if in_place else table
         rows = ((each, BadRow(each.fault) if each.fault else reader.case(each.cells)) for each in records)
         with orderly_interrupts(terminable=True), _writer(output) as write, _progress_bar(lines) as advance:
@@ -108,10 +106,6 @@ def command(
 def _say(notes: Iterable[str]) -> None:
     for note in notes:
         echo(f"note: {note}", err=True)
-
-
-def _is_same(output: str | None, source: str) -> bool:
-    return output is not None and all(map(isfile, (output, source))) and Path(output).samefile(source)
 
 
 def _unchanged(table: CsvTable, is_guessed: bool) -> Iterator[Record]:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 import click
 
 from pdr_lp import InputError, Theory
 from pdr_lp.cli import options
-from pdr_lp.files import atomically
+from pdr_lp.files import atomically, is_same_file
 from pdr_lp.formats import is_foreign
 from pdr_lp.frontend import LoadOptions
 from pdr_lp.frontend.printing import echo, echo_file
 from pdr_lp.frontend.progress import status_line
 from pdr_lp.tables.data.fitting import Fit
-from pdr_lp.tables.data.rewriting import File, rewritten
+from pdr_lp.tables.data.rewriting import LAYOUT_LOST, File, rewritten
 from pdr_lp.tables.data.sources import CsvFile
 from pdr_lp.text import is_gzipped, open_text, was_guessed
 
@@ -43,22 +42,20 @@ def command(
     Strict facts never change.
     """
     output = None if output in ("-", "/dev/stdout") else output
-    if _is_same(output, data):
+    if is_same_file(output, data):
         raise click.UsageError("-o names the table, which would be lost")
     if output and (is_foreign(output) or is_gzipped(output)):
         raise click.UsageError("the fitted theory is plain Prolog facts: give -o a name that ends in .pl")
     with status_line():
         theory = Theory.load(file, **loading)
-        text, line_end = _own_text(file, loading["encoding"], _is_same(output, file))
+        text, line_end = _own_text(file, loading["encoding"], is_same_file(output, file))
         with open_text(data, encoding=loading["encoding"]) as table:
             fit = Fit(theory, CsvFile(table, data), confidence, everything, under)
         is_moved = output is not None and Path(output).resolve().parent != Path(file).resolve().parent
         result, notes = rewritten(fit, text, File(file, **loading), is_moved)
     if output is None:
         echo_file(result)
-    elif text is None and _is_same(output, file):
-        raise InputError("the file is not replaced, as it is not one of plain facts", file, hint="give -o another file")
-    elif _is_same(output, file) and any(note.startswith("the layout") for note in notes):
+    elif is_same_file(output, file) and (text is None or LAYOUT_LOST in notes):
         raise InputError("the file is not replaced, as its comments would be lost", file, hint="give -o another file")
     else:
         with atomically(output) as target:
@@ -66,10 +63,6 @@ def command(
     for note in (*fit.notes, *notes):
         echo(f"note: {note}", err=True)
     echo(fit.summary, err=True)
-
-
-def _is_same(output: str | None, source: str) -> bool:
-    return output is not None and all(map(os.path.isfile, (output, source))) and Path(output).samefile(source)
 
 
 def _own_text(file: str, encoding: str | None, is_replaced: bool) -> tuple[str | None, str]:

@@ -4,7 +4,18 @@ import argparse
 import random
 import sys
 
-from tests.benchmark import bounds, classical, intervals, loading, modelled, networks, reasons, rule_networks, tables
+from tests.benchmark import (
+    bounds,
+    classical,
+    data,
+    intervals,
+    loading,
+    modelled,
+    networks,
+    reasons,
+    rule_networks,
+    tables,
+)
 
 PARTS = {
     "intervals": lambda options: intervals.rows(options.seeds, options.slow),
@@ -17,6 +28,7 @@ PARTS = {
     "rules": lambda options: rule_networks.rows(options.seeds),
     "bounds": lambda options: bounds.rows(options.seeds, options.slow),
     "tables": lambda options: tables.rows(options.slow),
+    "data": lambda options: data.rows(options.slow),
 }
 
 

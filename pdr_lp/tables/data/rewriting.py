@@ -19,6 +19,7 @@ from pdr_lp.tokens import INCLUDE, LINE_END, clauses, commented_out, included_na
 
 # It marks the comments that fitting writes, so that the next fit replaces them.
 _MARK = "% data: "
+LAYOUT_LOST = "the layout could not be kept, so the result has plain facts, with no rules, includes or comments"
 
 
 class File(NamedTuple):
@@ -38,7 +39,7 @@ def rewritten(fit: Fit, text: str | None, file: File, is_moved: bool = False) ->
     if text is not None:
         if (checked := _checked(writer.edited(text, file.name), file, fit.theory)) is not None:
             return checked, writer.notes
-        notes.append("the layout could not be kept, so the result has plain facts, with no rules, includes or comments")
+        notes.append(LAYOUT_LOST)
     return "".join(f"{line}\n" for fact in fit.outline.facts.values() for line in writer.lines(fact)), notes
 
 
