@@ -147,3 +147,9 @@ def test_an_audit_is_json_and_html_with_its_text_escaped():
     }
     assert "&lt;b&gt;" in audit._repr_html_()
     assert "<b>" not in audit._repr_html_()
+
+
+def test_a_cause_that_is_too_strong_is_contradicted_and_no_default_is_blamed():
+    rows = counted("claim", ({"urban": 1}, 0, 50), ({"urban": 0}, 5, 50))
+    audit = Theory.parse("default(claim, 0.1). cause(claim | urban, 0.5).").audit(rows)
+    assert (audit.rules[0].fact.kind, audit.rules[0].status, audit.exceptions) == ("cause", "contradicted", [])

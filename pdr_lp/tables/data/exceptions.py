@@ -260,7 +260,8 @@ def _suggested(sample: Sample, search: _Search, further: Sequence[_Choice], leve
         bounds = signed(outward(*model.baseline(count, shifts, 1 - 2 * level)), rule.side)
     else:
         [bounds] = binomial_bounds([Count(hits, cases)], 1 - 2 * level)
-    if are_apart(bounds, rule.bounds) and (bounds > rule.bounds) == (search.sign > 0):
+    # The ends meet where causes alone give more than was seen, which no default can mend.
+    if bounds[0] < bounds[1] and are_apart(bounds, rule.bounds) and (bounds > rule.bounds) == (search.sign > 0):
         conjuncts = [*subclass.conjuncts, *(candidate.texts[side] for candidate, side in choices)]
         declaration = " ".join(
             dict.fromkeys(each.candidate.declaration for each in choices if each.candidate.declaration)
