@@ -136,15 +136,11 @@ def add_together(session: Session, clauses: list[str]) -> Iterator[Callable[[], 
 
 def _with(session: Session, entries: list[Entry]) -> tuple[State, list[Fact]]:
     """The state with `entries`, and the rows of a network that they retype and so replace."""
-    try:
-        return State(session.document.adding(entries)), []
-    except InputError:
-        rows = [entry.text for entry in entries if entry.text.startswith("cpt")]
-        numbers = request("same_rows", session.state.theory, rows) if rows else []
-        old = [session.state.facts[number - 1] for number in numbers]
-        if not old:
-            raise
-    return State(session.document.without(old, session.state.theory).adding(entries)), old
+    rows = [entry.text for entry in entries if entry.text.startswith("cpt")]
+    numbers = request("same_rows", session.state.theory, rows) if rows else []
+    old = [session.state.facts[number - 1] for number in numbers]
+    document = session.document.without(old, session.state.theory) if old else session.document
+    return State(document.adding(entries)), old
 
 
 def _entries(session: Session, clauses: list[str]) -> list[Entry]:

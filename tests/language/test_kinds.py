@@ -118,3 +118,9 @@ def test_a_question_waits_for_bounds_that_are_to_be_fitted():
 def test_an_alias_of_a_comparison_says_what_aliases_are_for():
     with pytest.raises(InputError, match="age >= 65 is about a number"):
         Theory.parse(DECLARED + "alias(age >= 65, 'Senior').")
+
+
+@pytest.mark.parametrize("question", [Theory.z_partition, Theory.conflicts, Theory.priorities, Theory.check])
+def test_ranks_wait_for_the_bounds_that_are_to_be_fitted(question):
+    with pytest.raises(InputError, match="have not been fitted"):
+        question(Theory.parse("default(a, 0.5). default(a | b, fit)."))

@@ -198,6 +198,18 @@ def test_retyping_a_row_replaces_it_in_one_step_that_can_be_undone(run):
     assert "c under bayes: 0.1" in run(":undo\nc.")
 
 
+def test_retyping_a_row_of_a_numeric_variable_replaces_it_too(run):
+    output = run("variable(x, integer).\ncpt(x > 3, 0.5).\ncpt(x >= 4, 0.7).\nx > 3.")
+    assert "retracted cpt(x > 3, 0.5)" in output
+    assert "x > 3 under bayes: 0.7" in output
+
+
+def test_a_helper_with_the_name_of_a_factor_waits_for_its_rule(run):
+    output = run(":add cause(rain, wet)\ndefault(E | C, 0.9) :- cause(C, E).\nwet given rain.")
+    assert "kept cause(rain, wet), which no rule calls yet" in output
+    assert "wet given rain under ce: [0.9, 0.9]" in output
+
+
 def test_a_row_of_several_values_is_retyped_together_and_saved_in_place_of_the_old(run):
     rows = "cpt(sky = sun, 0.5).\ncpt(sky = rain, 0.3).\ncpt(sky = snow, 0.2).\n"
     Path("sky.pl").write_text(f"variable(sky, [sun, rain, snow]).\n{rows}")

@@ -250,6 +250,9 @@ words(not_a_fact(Term), Cause, Hint) :-
         Hint = "a fact looks like default(fly | bird, [0.9, 1]). and ends with a full stop"
     ).
 words(not_facts(Term), [t(Term), " is not a list of facts"], none).
+words(uncalled(Name/2, []), ["this ", t(Name), " has no condition and no number, and no rule calls it as a helper"],
+      "write a factor as cause(wet | rain, 0.9) or odds_ratio(ill | smoker, 2)") :-
+    memberchk(Name, [cause, odds_ratio]).
 words(uncalled(Name/Arity, Near), [t(Name), "/", Arity, " is not a kind of fact, and no rule calls it"], Hint) :-
     findall(Kind, fact_kind(Kind, _), Kinds),
     suggestion(Near, ["a fact is ", either(Kinds)], Hint).

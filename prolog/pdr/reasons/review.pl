@@ -27,6 +27,7 @@ Slips of the pen are found here, and the pitfalls of answers by pdr_probes.
 %   Notes holds at most Most of each kind, and says so where there are more.
 
 review(Theory, Most, Notes) :-
+    must_be_fitted(Theory),
     must_be_consistent(Theory),
     progress("looking for suspicious facts"),
     foldl(of_kind(suspicion(Theory), Most), [repeated, restated, idle, misspelt], All, Probed),

@@ -121,6 +121,7 @@ checked_default(Theory, Term, Body) :-
 
 must_be_ranked(Theory) :-
     must_have_defaults(Theory),
+    must_be_fitted(Theory),
     must_be_consistent(Theory).
 
 must_have_defaults(Theory) :-

@@ -11,6 +11,13 @@ may be any positive numbers. They may also be `fit`: see unfitted/1.
 
 %!  checked(+Term, +Store, -Body) is det.
 
+% As in cause(rain, wet), which can only be a helper. The REPL keeps one until a rule calls it.
+checked(Term, _, _) :-
+    Term =.. [Kind, First, Second],
+    First \= '|'(_, _),
+    atom(Second),
+    Second \== fit,
+    mistake(uncalled(Kind/2, [])).
 checked(Term, Store, Body) :-
     Term =.. [Kind, Conditional, Size],
     checked_conditional(Conditional, Store, conditional(Psi, Phi)),
