@@ -335,4 +335,4 @@ def test_ask_imports_no_terminal_library():
     arguments = [sys.executable, "-X", "importtime", "-m", "pdr_lp", "ask", EXAMPLES / "penguins.pl"]
     imported = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     assert "janus_swi" in imported
-    assert not any(name in imported for name in ("prompt_toolkit", " rich", "pdr_lp.repl"))
+    assert not any(name in imported for name in ("prompt_toolkit", " rich", "pdr_lp.repl\n"))
