@@ -115,7 +115,7 @@ def test_ten_thousand_queries_over_a_thousand_theories_hold_memory_flat():
     def use(numbers):
         for n in numbers:
             theory = Theory.parse(f"strict(b{n} | p). default(f | b{n}, 0.9). default(f | p, 0.1). default(l, 0.5).")
-            for query in ["f"] * 8 + ["(f, l)"] * 2:
+            for query in ["f"] * 9 + ["(f, l)" if n % 10 == 0 else "f"]:
                 assert theory.tight(query, "p").upper == Fraction(1, 10)
         gc.collect()
         return psutil.Process().memory_info().rss

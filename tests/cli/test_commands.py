@@ -80,7 +80,7 @@ def test_notes_go_to_standard_error():
         (["ask", "unfit.pl"], 1, r"unfit\.pl:2: .*must be certain"),
         (["ask", "unfit.pl", "a given b"], 1, "--given"),
         (["ask", "unfit.pl", "a", "--given", "b = yes"], 1, r"written b or \\\+ b"),
-        (["ask", "unfit.pl", "age = <5"], 1, "put it in quotes"),
+        (["ask", "unfit.pl", "age = <5"], 1, "quote a state"),
         (["check", "clash.pl"], 1, "no z-partition"),
         (["convert", "clash.pl"], 1, "read as facts already"),
         (["ask", "birds.cl", "f", "--under", "best"], 2, "'best' is not one of"),

@@ -144,7 +144,7 @@ def test_the_dependencies_are_what_the_source_imports():
         return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
 
     imported = {"janus_swi"}  # by name, so that its absence can be explained
-    for file in [*ROOT.glob("pdr_lp/**/*.py"), *ROOT.glob("api/repl/**/*.py")]:
+    for file in [*ROOT.glob("pdr_lp/**/*.py"), *ROOT.glob("repl/**/*.py")]:
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}

@@ -38,9 +38,9 @@ class Terminal:
         self.wait()
 
     def wait(self):
-        """What is printed until the next prompt, without its escape codes."""
+        """What is printed until the next prompt, without its escape codes or a status line that was erased."""
         self.child.expect_exact(READY)
-        return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|\r", "", self.child.before)
+        return re.sub(r"\d+ s: [^\n\r]*\r\x1b\[K|\x1b\[[\d;?]*[a-zA-Z]|\r", "", self.child.before)
 
     def send(self, keys):
         self.child.send(keys)
