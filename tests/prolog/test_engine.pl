@@ -71,6 +71,15 @@ test(values_simplify_a_constraint, [Applies, Vacuous] == [within(1, true, 1r2, 1
     simplified(within(1, 2, 1r2, 1), values(_, true), Applies),
     simplified(within(1, 2, 1r2, 1), values(_, false), Vacuous).
 
+test(a_numbered_formula_is_named_again_without_change,
+     [ forall(member(Query, [(fly ; \+ legs), iff(fly, legs), \+ at_most_one([fly, legs, swim]), true])),
+       Again == Psi ]) :-
+    animals(Theory),
+    question(Theory, Query, true, ce, Posed),
+    get_dict(probe, Posed, ask(Psi, _)),
+    posed_formula(Posed, Psi, Checked),
+    theory_formulas(Theory, [Checked], [Again], _).
+
 :- end_tests(formula).
 
 :- begin_tests(cache).
@@ -134,6 +143,10 @@ test(a_conflict_below_float_precision_is_found, Sorted == [1, 2]) :-
     with_problem(Theory, [9-certain(or-[-1, -2])]-[1-within(1, true, Bound, 1), 2-within(2, true, 1r2, 1)], Problem,
                  minimal_conflict(Problem, [1, 2], [], Core)),
     msort(Core, Sorted).
+
+test(a_constraint_that_is_false_is_a_conflict_by_itself, Core == [2]) :-
+    animals(Theory),
+    with_problem(Theory, []-[1-true, 2-false], Problem, minimal_conflict(Problem, [1, 2], [], Core)).
 
 :- end_tests(solver).
 
