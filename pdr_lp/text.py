@@ -22,6 +22,7 @@ _BLOCK = 1 << 16
 _EVIDENT = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _WINDOWS = (*(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))), "gb18030", "big5")
 _CANDIDATES = (*_EVIDENT, "utf-16-le", "utf-16-be", *_WINDOWS)
+_USUAL = "cp1252"  # wins a tie
 _GAP = re.compile(rb"""[\s,;'"()]+""")
 _ADVICE = "name its encoding with --encoding (encoding= in Python), or save it as UTF-8"
 
@@ -130,7 +131,8 @@ def _encoding(name: str, data: IO[bytes], limit: int | None, named: str | None) 
     sample += data.read(_BLOCK)
     # chardet goes by a language's letter pairs, so English keywords and headers would outvote the words that matter.
     words = sample if b"\0" in sample else b" ".join(word for word in _GAP.split(sample) if not word.isascii())
-    found = chardet.detect(words, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
+    guesses = chardet.detect_all(words, ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False)
+    found = max(guesses, key=lambda guess: (guess["confidence"], guess["encoding"] == _USUAL))["encoding"]
     if found in _EVIDENT:
         return found
     if named:

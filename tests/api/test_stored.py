@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from pdr_lp import Theory
+from pdr_lp import GuessedEncoding, Theory
 from tests.places import ROOT
 
 FORMATS = sorted((ROOT / "tests" / "stored").iterdir())
@@ -38,3 +38,9 @@ def test_stored_results_can_still_be_read_and_shown(folder):
     assert levels[1] == conflicts[0].defaults
     assert (queries[1].under, nodes[1].parents) == ("lex", ["sky"])
     assert "penguin" in repr(results)
+
+
+def test_a_windows_1252_theory_keeps_its_names_where_another_code_page_is_as_likely(tmp_path):
+    (tmp_path / "old.pl").write_bytes("default(mañana, 0.5).\n".encode("cp1252"))
+    with pytest.warns(GuessedEncoding, match="cp1252"):
+        assert Theory.load(tmp_path / "old.pl").propositions == ["mañana"]
