@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from pdr_lp.errors import warn
 from pdr_lp.exact import printable
 from pdr_lp.results import Answer, Fact, Ranking
 
@@ -34,7 +34,7 @@ class Reply(NamedTuple):
         """For a note that must reach a caller who looks only at the value."""
         for kind, text in self.notes:
             if kind == wanted:
-                warnings.warn(text, stacklevel=3)
+                warn(text)
 
 
 def as_facts(records: list[dict[str, Any]]) -> list[Fact]:

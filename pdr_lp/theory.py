@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 import weakref
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -382,7 +381,7 @@ class Theory:
         """For the methods that return no notes, where a misspelt name must not pass for "not entailed"."""
         answer = self._answer(name, belief, given, under, time_limit, notes="unknown", **options)
         for note in answer.notes:
-            warnings.warn(note, stacklevel=3)
+            warn(note)
         return answer.verdict or "unknown"
 
 
